@@ -1,0 +1,1 @@
+"""Can't Stop in plain Python, with no web framework."""
