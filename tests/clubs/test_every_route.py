@@ -1,0 +1,175 @@
+"""Every route, with every role. A route that is missing from the table fails."""
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from tests.factories import api_as, log, make_club, make_user, player
+from tracker.clubs.tokens import issue_token
+from tracker.plays import players
+
+# Who may use a route: anyone; any account; whoever sees the club; its members; its owners.
+ANYONE, ACCOUNT, READER, MEMBER, OWNER, NOBODY = range(6)
+
+ROUTES = {
+    "home": {"GET": ANYONE},
+    "rules": {"GET": ANYONE},
+    "favicon": {"GET": ANYONE},
+    "health": {"GET": ANYONE},
+    "schema": {"GET": ANYONE},
+    "api-docs": {"GET": ANYONE},
+    "login": {"GET": ANYONE},
+    "logout": {"GET": ANYONE},
+    "set-password": {"GET": ANYONE},
+    "join": {"GET": ANYONE},
+    "setup": {"GET": NOBODY, "POST": NOBODY},
+    "sign-up": {"GET": NOBODY, "POST": NOBODY},
+    "revoke-token": {"POST": NOBODY},
+    "account": {"GET": ACCOUNT, "POST": ACCOUNT},
+    "change-password": {"GET": ACCOUNT, "POST": ACCOUNT},
+    "new-club": {"GET": ACCOUNT, "POST": ACCOUNT},
+    "club-settings": {"GET": OWNER, "POST": OWNER},
+    "delete-club": {"GET": OWNER, "POST": OWNER},
+    "invite": {"POST": OWNER},
+    "revoke-invitation": {"POST": OWNER},
+    "change-role": {"POST": OWNER},
+    "remove-member": {"POST": OWNER},
+    "leaderboard": {"GET": READER},
+    "plays": {"GET": READER},
+    "play": {"GET": READER},
+    "deleted-plays": {"GET": MEMBER},
+    "log-play": {"GET": MEMBER, "POST": MEMBER},
+    "preview-places": {"POST": MEMBER},
+    "edit-play": {"GET": MEMBER, "POST": MEMBER},
+    "delete-play": {"POST": MEMBER},
+    "restore-play": {"POST": MEMBER},
+    "move-play": {"POST": MEMBER},
+    "players": {"GET": READER, "POST": MEMBER},
+    "player": {"GET": READER},
+    "edit-player": {"GET": MEMBER, "POST": MEMBER},
+    "claim-player": {"POST": MEMBER},
+    "merge-player": {"POST": OWNER},
+    "anonymise-player": {"POST": OWNER},
+    "delete-player": {"POST": OWNER},
+    "api-variant-list": {"GET": ANYONE},
+    "api-variant-detail": {"GET": ANYONE},
+    "api-clubs": {"GET": ANYONE, "POST": ACCOUNT},
+    "api-club": {"GET": READER, "PUT": OWNER, "PATCH": OWNER},
+    "api-leaderboard": {"GET": READER},
+    "api-player-list": {"GET": READER, "POST": MEMBER},
+    "api-player-detail": {"GET": READER, "PUT": MEMBER, "PATCH": MEMBER, "DELETE": OWNER},
+    "api-player-merge": {"POST": OWNER},
+    "api-player-anonymise": {"POST": OWNER},
+    "api-play-list": {"GET": READER, "POST": MEMBER},
+    "api-play-detail": {"GET": READER, "PUT": MEMBER, "PATCH": MEMBER, "DELETE": MEMBER},
+    "api-play-history": {"GET": MEMBER},
+    "api-play-restore": {"POST": MEMBER},
+    "api-play-move": {"POST": MEMBER},
+}
+ROLES = {
+    "stranger": ANYONE,
+    "member of another club": ACCOUNT,
+    "token for another club": ACCOUNT,
+    "read-only token": OWNER,
+    "member": MEMBER,
+    "owner": OWNER,
+}
+PRIVATE_WORDS = ["Attic", "Hush", "olive", "linked-account"]
+
+
+def routes(patterns=None, parameters=()):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        names = (*parameters, *pattern.pattern.converters)
+        if not isinstance(pattern, URLResolver):
+            yield pattern.name, names
+        elif pattern.app_name != "admin":
+            yield from routes(pattern.url_patterns, names)
+
+
+def furnish(club, owner):
+    """One of everything, keyed by the word in a route's name that asks for it."""
+    play = log(club, Ada=[6, 7, 8], Ben=1, location="Attic", notes="Hush", by=owner)
+    linked = make_user("linked-account", club)
+    players.update_player(player(club, "Ben"), owner, account=linked)
+    issue_token(linked)
+    return {
+        "variant": "standard",
+        "token": linked.tokens.get().pk,
+        "invitation": club.invitations.create().pk,
+        "member": linked.memberships.get().pk,
+        "role": linked.memberships.get().pk,
+        "player": player(club, "Ada").pk,
+        "play": play.pk,
+    }
+
+
+def address(name, parameters, club, things):
+    values = {
+        "club": club.slug,
+        "key": things["key"],
+        "pk": next((things[word] for word in name.split("-") if word in things), None),
+        "uidb64": "x",
+        "token": "x",
+    }
+    return reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
+
+
+def client_for(role, club, owner):
+    if role == "read-only token":
+        return api_as(owner, read_only=True)
+    if role == "token for another club":
+        return api_as(owner, club=make_club("other", owner))
+    client = Client()
+    if role == "member of another club":
+        client.force_login(make_user("visitor", make_club("other")))
+    elif role != "stranger":
+        client.force_login(owner if role == "owner" else make_user("max", club))
+    return client
+
+
+def is_allowed(role, name, method, club):
+    standing = ROLES[role]
+    if "token" in role and not name.startswith("api-"):
+        standing = ANYONE  # pages ignore tokens
+    if "token" in role and method != "GET":
+        return False
+    needed = ROUTES[name][method]
+    return standing >= (ANYONE if needed == READER and club.is_public else needed)
+
+
+def test_the_table_knows_every_route():
+    assert {name for name, _parameters in routes()} == set(ROUTES)
+
+
+@pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
+@pytest.mark.parametrize("role", ROLES)
+def test_every_route_with_every_role(club, owner, role, public):
+    club.is_public = public
+    club.save()
+    things = furnish(club, owner) | {"key": club.invitations.get().key}
+    client = client_for(role, club, owner)
+    outsider = not is_allowed(role, "api-play-history", "GET", club)
+    for name, parameters in routes():
+        for method in ROUTES[name]:
+            with transaction.atomic():
+                reply = client.generic(method, address(name, parameters, club, things))
+                text = reply.getvalue().decode(errors="replace")
+                transaction.set_rollback(True)
+            case = f"{method} {name}: {reply.status_code}"
+            refused = reply.status_code in (401, 403, 404) or "/login/" in reply.get("Location", "")
+            assert refused != is_allowed(role, name, method, club), case
+            if outsider:
+                assert not [word for word in PRIVATE_WORDS if word in text], case
+            if outsider and not public and "club" in parameters:
+                assert reply.status_code == 404, case
+    assert client.get("/admin/plays/play/").url.startswith("/admin/login/")
+
+
+def test_nothing_of_one_club_is_reached_through_another(club, owner, web):
+    things = furnish(make_club("other", owner), owner) | {"key": ""}
+    for name, parameters in routes():
+        if {"club", "pk"} <= set(parameters):
+            for method in ROUTES[name]:
+                url = address(name, parameters, club, things)
+                assert web.generic(method, url).status_code in (400, 404), f"{method} {name}"

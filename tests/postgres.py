@@ -1,0 +1,66 @@
+"""A throwaway PostgreSQL server.
+
+`python tests/postgres.py scripts/test` runs the whole suite on one.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import uuid
+from pathlib import Path
+
+
+def find_programs():
+    folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    if on_path := shutil.which("initdb"):
+        folders.append(Path(on_path).resolve().parent)
+    return next((folder for folder in folders if (folder / "postgres").exists()), None)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Postgres:
+    def __init__(self, durable=False):
+        self.port = free_port()
+        self.folder = Path(tempfile.mkdtemp(prefix="topout-postgres-"))
+        self.options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}" + ("" if durable else " -F")
+        # PostgreSQL refuses to run as root.
+        self.user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+
+    def __enter__(self):
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        self._run("initdb", "-D", "data", "-U", "topout", "-A", "trust", "-E", "UTF8", "--no-sync")
+        self.start()
+        return self
+
+    def __exit__(self, *_error):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def start(self):
+        self._run("pg_ctl", "-D", "data", "-l", "log", "-o", self.options, "-w", "start")
+
+    def stop(self):
+        self._run("pg_ctl", "-D", "data", "-m", "fast", "-w", "stop")
+
+    def new_database(self):
+        name = f"topout_{uuid.uuid4().hex[:8]}"
+        self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "topout", name)
+        return f"postgres://topout@127.0.0.1:{self.port}/{name}"
+
+    def _run(self, program, *arguments):
+        command = [find_programs() / program, *arguments]
+        subprocess.run(command, cwd=self.folder, user=self.user, check=True, capture_output=True)
+
+
+if __name__ == "__main__":
+    with Postgres() as server:
+        environment = os.environ | {"TEST_DATABASE_URL": server.new_database()}
+        sys.exit(subprocess.call(sys.argv[1:], env=environment))

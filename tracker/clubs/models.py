@@ -1,0 +1,236 @@
+import secrets
+from datetime import date, datetime, timedelta
+from functools import cache
+from typing import Any, ClassVar, Self
+from uuid import uuid4
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser, User
+from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from tracker.clubs.text import NAME_LENGTH, clean_name, name_key
+
+INVITATION_LIFETIME = timedelta(days=7)
+
+
+def random_key() -> str:
+    return secrets.token_hex(8)
+
+
+def invitation_key() -> str:
+    return secrets.token_urlsafe(18)
+
+
+def invitation_expiry() -> datetime:
+    return timezone.now() + INVITATION_LIFETIME
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in time_zones():
+        message = _("%(name)s is not a time zone. Use a name such as Europe/Lisbon.")
+        raise ValidationError(message, code="invalid", params={"name": name})
+
+
+class Role(models.TextChoices):
+    MEMBER = "member", _("Member")
+    OWNER = "owner", _("Owner")
+
+
+class Measure(models.TextChoices):
+    RATING = "rating", _("Rating")
+    WINS_ABOVE_EXPECTED = "wins_above_expected", _("Wins above expectation")
+    WINS = "wins", _("Wins")
+    WIN_RATE = "win_rate", _("Win rate")
+
+
+class ClubQuerySet(models.QuerySet["Club"]):
+    def visible_to(self, user: User | AnonymousUser) -> Self:
+        joined = Membership.objects.filter(user_id=user.pk or 0).values("club")
+        return self.filter(Q(is_public=True) | Q(pk__in=joined))
+
+
+class Club(models.Model):
+    name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    slug = models.CharField(
+        _("short name"),
+        max_length=50,
+        unique=True,
+        validators=[
+            RegexValidator(
+                r"^[a-z0-9][a-z0-9_-]*\Z",
+                _("A short name has only lower-case letters, digits and hyphens."),
+            )
+        ],
+        help_text=_("Part of the club's web address."),
+    )
+    timezone = models.CharField(
+        _("time zone"),
+        max_length=64,
+        default="UTC",
+        validators=[validate_time_zone],
+        help_text=_("Decides which day “today” is."),
+    )
+    is_public = models.BooleanField(
+        _("public"),
+        default=False,
+        help_text=_("Anyone can see results, but not notes, locations, history or usernames."),
+    )
+    is_simulated = models.BooleanField(_("simulated"), default=False, editable=False)
+    ranked_by = models.CharField(
+        _("rank the leaderboard by"), max_length=20, choices=Measure, default=Measure.RATING
+    )
+    seasons_ranked_by = models.CharField(
+        _("rank seasons by"), max_length=20, choices=Measure, default=Measure.WINS_ABOVE_EXPECTED
+    )
+    champion_min_plays = models.PositiveSmallIntegerField(
+        _("plays needed to be a season's champion"), default=5
+    )
+    # Random rather than counted, so that no rollback or restore can bring a value back.
+    revision = models.CharField(max_length=16, default=random_key, editable=False)
+
+    objects = ClubQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.revision = random_key()
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("leaderboard", args=[self.slug])
+
+    def clean(self) -> None:
+        if self.name:
+            self.name = clean_name(self.name)
+
+    def today(self) -> date:
+        return timezone.localdate(timezone=ZoneInfo(self.timezone))
+
+
+class Membership(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.MEMBER)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "user"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.club}"
+
+
+class PlayerQuerySet(models.QuerySet["Player"]):
+    def regulars(self) -> Self:
+        return self.filter(is_guest=False)
+
+    def active(self) -> Self:
+        return self.filter(is_guest=False, is_retired=False)
+
+
+class PresentPlayerManager(models.Manager["Player"]):
+    def get_queryset(self) -> models.QuerySet["Player"]:
+        return super().get_queryset().filter(is_removed=False)
+
+
+class Player(models.Model):
+    """A name in a club. Changed only through `tracker.plays.players`."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="players")
+    uuid = models.UUIDField(default=uuid4, editable=False)
+    name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    name_key = models.TextField(editable=False)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="players",
+        verbose_name=_("account"),
+    )
+    is_guest = models.BooleanField(_("guest"), default=False, editable=False)
+    is_retired = models.BooleanField(
+        _("retired"), default=False, help_text=_("Off the leaderboard and the pickers.")
+    )
+    # A deleted or merged player's row stays, because history still refers to it.
+    is_removed = models.BooleanField(default=False, editable=False)
+    merged_into = models.ForeignKey(
+        "self", models.CASCADE, null=True, editable=False, related_name="former_selves"
+    )
+
+    objects = PresentPlayerManager.from_queryset(PlayerQuerySet)()
+    with_removed: ClassVar[models.Manager["Player"]] = models.Manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["club", "name_key"], name="player_by_name")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["club", "name_key"],
+                condition=Q(is_guest=False, is_removed=False),
+                name="one_player_per_name",
+            ),
+            models.UniqueConstraint(fields=["club", "uuid"], name="one_player_per_uuid"),
+            models.UniqueConstraint(fields=["club", "user"], name="one_player_per_account"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.name_key = name_key(self.name)
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("player", args=[self.club.slug, self.pk])
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def usable(self) -> Self:
+        return self.filter(expires_at__gt=timezone.now())
+
+
+class Invitation(models.Model):
+    """A link that lets anyone who has it join, until it expires or is deleted."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="invitations")
+    key = models.CharField(max_length=40, unique=True, default=invitation_key, editable=False)
+    expires_at = models.DateTimeField(_("expires"), default=invitation_expiry)
+
+    objects = InvitationQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.club}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("join", args=[self.key])
+
+
+class Token(models.Model):
+    """An API token. Only a digest of the secret is kept."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tokens")
+    label = models.CharField(_("what it is for"), max_length=NAME_LENGTH, blank=True)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    read_only = models.BooleanField(_("read-only"), default=False)
+    club = models.ForeignKey(
+        Club, models.CASCADE, null=True, blank=True, verbose_name=_("limited to")
+    )
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return self.label or f"Token {self.pk}"

@@ -1,0 +1,105 @@
+"""Settings that come from the environment, refused with a clear reason when malformed."""
+
+import os
+import secrets
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import dj_database_url
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+WRITE_WAIT_SECONDS = 20
+
+
+def flag(name: str) -> bool:
+    value = os.environ.get(name, "").strip().lower()
+    if value in ("1", "true", "yes", "on"):
+        return True
+    if value in ("", "0", "false", "no", "off"):
+        return False
+    raise ImproperlyConfigured(f"{name} must be on or off, not {value!r}.")
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("TOPOUT_DATA") or platformdirs.user_data_dir("topout", appauthor=False)
+    folder = Path(chosen).expanduser().absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"TOPOUT_DATA: cannot use {folder} as the data folder: {error.strerror}."
+        ) from error
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    if key := os.environ.get("TOPOUT_SECRET_KEY"):
+        return key
+    path = folder / "secret-key"
+    if not path.exists():
+        descriptor, draft = tempfile.mkstemp(dir=folder)
+        with os.fdopen(descriptor, "w") as file:
+            file.write(secrets.token_urlsafe(50))
+        try:
+            # Unlike a rename, a link fails if another process got there first.
+            os.link(draft, path)
+        except FileExistsError:
+            pass
+        except OSError:  # a file system without links
+            Path(draft).replace(path)
+        Path(draft).unlink(missing_ok=True)
+    return path.read_text().strip()
+
+
+def public_url() -> SplitResult | None:
+    value = os.environ.get("TOPOUT_URL", "").strip().rstrip("/")
+    if not value:
+        return None
+    malformed = ImproperlyConfigured(
+        f"TOPOUT_URL must look like https://topout.example.org, with no path, not {value!r}."
+    )
+    try:
+        url = urlsplit(value.lower())
+    except ValueError:
+        raise malformed from None
+    if url.scheme not in ("http", "https") or not url.hostname or url.path or url.query:
+        raise malformed
+    return url
+
+
+def database(folder: Path, url: str | None) -> dict[str, Any]:
+    config: dict[str, Any]
+    if not url:
+        config = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder / "topout.sqlite3")}
+        config["OPTIONS"] = {
+            # Without WAL, immediate transactions and a long wait, concurrent writers hit locks.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": WRITE_WAIT_SECONDS,
+        }
+    else:
+        config = _postgresql(url)
+    return {**config, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def _postgresql(url: str) -> dict[str, Any]:
+    try:
+        config: dict[str, Any] = dict(dj_database_url.parse(url))
+    except ValueError:
+        config = {}
+    if config.get("ENGINE") != "django.db.backends.postgresql":
+        raise ImproperlyConfigured(
+            "DATABASE_URL must look like postgres://user:password@host/name."
+        )
+    if not find_spec("psycopg"):
+        raise ImproperlyConfigured('DATABASE_URL needs a driver: pip install "psycopg[binary]".')
+    config["OPTIONS"] = {
+        "connect_timeout": 5,
+        "options": f"-c lock_timeout={WRITE_WAIT_SECONDS}s",
+        **config.get("OPTIONS", {}),
+    }
+    return config

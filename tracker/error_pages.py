@@ -1,0 +1,47 @@
+"""What a failed request gets: a page for people, a problem document under /api/."""
+
+from http import HTTPStatus
+
+from django.core.exceptions import RequestDataTooBig
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from tracker.problems import problem_response
+
+
+def error_response(request: HttpRequest, status: int, heading: str, detail: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        code = HTTPStatus(status).name.lower()
+        return problem_response(status, [{"field": None, "code": code, "detail": detail}])
+    # The database may be what failed, so only a 403 or 404 asks it who is logged in.
+    known = request if status in (403, 404) and hasattr(request, "user") else None
+    context = {"status": status, "heading": heading, "detail": detail}
+    return HttpResponse(render_to_string("error.html", context, known), status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig):
+        return error_response(request, 413, _("Too much at once"), _("A request may be 1 MB."))
+    detail = _("The request was malformed, or came to an address other than TOPOUT_URL.")
+    return error_response(request, 400, _("That did not make sense"), detail)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    detail = str(exception) or _("Your account may not do that.")
+    return error_response(request, 403, _("Not your turn"), detail)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    detail = _("The form had expired. Go back, reload the page and send it again.")
+    return error_response(request, 403, _("Nothing was saved"), detail)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    detail = _("There is nothing at this address, or it belongs to a private club.")
+    return error_response(request, 404, _("Bust!"), detail)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    detail = _("Something broke on our side. The server's log says what.")
+    return error_response(request, 500, _("Bust!"), detail)

@@ -1,0 +1,30 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from tracker import error_pages
+from tracker.clubs import urls as clubs
+from tracker.plays import urls as plays
+from tracker.rankings import urls as rankings
+from tracker.site import urls as site
+
+admin.site.site_header = admin.site.site_title = "Topout admin"
+
+club_patterns = [
+    *clubs.club_patterns,
+    *plays.club_patterns,
+    *rankings.club_patterns,
+    *site.club_patterns,
+]
+
+urlpatterns = [
+    *site.urlpatterns,
+    *clubs.urlpatterns,
+    path("c/<slug:club>/", include(club_patterns)),
+    path("api/", include("tracker.api.urls")),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = error_pages.bad_request
+handler403 = error_pages.forbidden
+handler404 = error_pages.not_found
+handler500 = error_pages.server_error
