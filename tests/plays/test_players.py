@@ -1,0 +1,80 @@
+import pytest
+from django.core.exceptions import ValidationError
+
+from tests.factories import log, make_club, make_user, places, player
+from tracker.plays import players, recording
+from tracker.plays.drafts import SeatDraft
+from tracker.plays.history import steps_of
+from tracker.plays.picking import picker
+
+
+def test_adding_a_retired_players_name_points_to_them(club, web):
+    ada = players.add_player(club, None, name="Ada", is_retired=True)
+    page = web.post("/c/crag/players/", {"name": "ada"})
+    assert f"Ada (player {ada.pk}) is retired" in page.context["form"].errors["name"][0]
+    assert f"/players/{ada.pk}/edit/" in page.text
+
+
+def test_deleting_a_player_with_plays_offers_the_alternatives(club, web):
+    log(club, "Ada", "Ben")
+    page = web.post(f"/c/crag/players/{player(club, 'Ada').pk}/delete/", follow=True)
+    assert "Retire or anonymise them instead" in page.text
+    assert club.players.count() == 2
+
+
+def test_a_deleted_players_name_is_free_again(club):
+    players.delete_player(players.add_player(club, None, name="Ada"), None)
+    assert players.add_player(club, None, name="Ada") == club.players.get()
+
+
+def test_merging_keeps_all_plays_and_the_account(club, member):
+    first, second = log(club, "Ada", "Ben"), log(club, "Ben", "Adah")
+    adah = players.update_player(player(club, "Adah"), None, account=member)
+    ada = players.merge_players(adah, player(club, "Ada"), None)
+    assert (places(first), places(second)) == ({"Ada": 1, "Ben": 2}, {"Ben": 1, "Ada": 2})
+    assert (ada.user, club.players.count()) == (member, 2)
+
+
+def test_players_who_shared_a_play_cannot_be_merged(club):
+    play = log(club, "Ada", "Ben")
+    with pytest.raises(ValidationError, match=f"both sat in play {play.pk} of 2025-03-14"):
+        players.merge_players(player(club, "Ada"), player(club, "Ben"), None)
+
+
+def test_merging_never_crosses_clubs(club):
+    stranger = players.add_player(make_club("other"), None, name="Ada")
+    with pytest.raises(ValidationError, match="of this club"):
+        players.merge_players(players.add_player(club, None, name="Ada"), stranger, None)
+
+
+def test_a_guest_can_become_a_regular(club):
+    play = log(club, "Ada", SeatDraft("Vi", guest=True))
+    players.merge_players(player(club, "Vi"), players.add_player(club, None, name="Viv"), None)
+    assert places(play) == {"Ada": 1, "Viv": 2}
+
+
+def test_anonymising_reaches_old_names_merged_names_and_deleted_plays(club, member):
+    kept, deleted = log(club, "Secret1", "Ben"), log(club, "Secret2", "Ben")
+    recording.delete_play(deleted, None)
+    person = players.merge_players(player(club, "Secret2"), player(club, "Secret1"), None)
+    players.update_player(person, None, name="Secret3", account=member)
+    person = players.anonymise_player(person, None)
+    shown = [step.change.content for play in (kept, deleted) for step in steps_of(play)]
+    stored = [change.content for change in club.changes.all()]
+    assert "Secret" not in f"{shown} {stored} {places(recording.restore_play(deleted, None))}"
+    assert person.user is None
+
+
+def test_only_a_members_account_links_and_only_once(club, member):
+    players.add_player(club, None, name="Max", account=member)
+    with pytest.raises(ValidationError, match="already linked to Max"):
+        players.add_player(club, None, name="Ada", account=member)
+    with pytest.raises(ValidationError, match="Only a member"):
+        players.add_player(club, None, name="Ada", account=make_user("stranger"))
+
+
+def test_the_picker_offers_recent_players_first_without_guests_or_the_retired(club):
+    log(club, "Ada", "Ben", "Old")
+    log(club, "Cy", "Ben", SeatDraft("Vi", guest=True))
+    players.update_player(player(club, "Old"), None, is_retired=True)
+    assert picker(club)["chips"] == ["Cy", "Ben", "Ada"]

@@ -1,0 +1,3 @@
+from tracker.plays.admin import players, plays, variants
+
+__all__ = ["players", "plays", "variants"]

@@ -1,0 +1,80 @@
+"""The admin's play form and seat inline, which together make one draft."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from games.notation import UnreadableColumns, read_columns, write_columns
+from tracker.clubs.membership import lock_club
+from tracker.plays.checking import check_play
+from tracker.plays.drafts import PlayDraft, SeatDraft
+from tracker.plays.forms import SeatFields, seat_initial, submission_field
+from tracker.plays.models import Play, Seat
+from tracker.plays.recording import check_version
+
+
+class PlayAdminForm(forms.ModelForm):
+    seen_version = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    submission = submission_field()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["seen_version"] = self.instance.version
+        if "played_on" in self.fields:
+            self.fields["played_on"].required = False
+            self.fields["played_on"].help_text = _("Leave blank for today in the club's time zone.")
+
+    def clean(self) -> None:
+        play = self.instance
+        if play.pk:
+            lock_club(play.club)  # held until the admin's transaction ends
+            check_version(Play.with_deleted.get(pk=play.pk), self.cleaned_data.get("seen_version"))
+
+    def validate_constraints(self) -> None:
+        """The draft's check covers these, in better words."""
+
+
+class SeatAdminForm(SeatFields, forms.ModelForm):
+    columns = forms.CharField(
+        label=_("Which columns"),
+        required=False,
+        widget=forms.TextInput({"size": 12, "placeholder": "6 7 8"}),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            seat = SeatDraft.of(self.instance)
+            self.initial = seat_initial(seat) | {"columns": write_columns(seat.columns)}
+
+    def clean_columns(self) -> list[int]:
+        text = self.cleaned_data["columns"]
+        try:
+            return read_columns(text) if text else []
+        except UnreadableColumns:
+            raise ValidationError(_("Write the columns as numbers, such as 6 7 8.")) from None
+
+    def _post_clean(self) -> None:
+        """A seat is checked with its whole play and stored with it, never as a row of its own."""
+
+
+class SeatFormSet(forms.BaseInlineFormSet):
+    def draft(self) -> PlayDraft:
+        play = self.instance
+        kept: list[Any] = [form for form in self.forms if not form.cleaned_data.get("DELETE")]
+        seats = [seat for form in kept if (seat := form.draft())]
+        return PlayDraft(seats, play.played_on, play.variant_id, play.location, play.notes)
+
+    def clean(self) -> None:
+        if any(self.errors) or not self.instance.club_id:
+            return
+        try:
+            check_play(self.instance.club, self.draft(), play_id=self.instance.pk)
+        except ValidationError as refusal:
+            raise ValidationError(refusal.messages) from None
+
+    def _existing_object(self, pk: Any) -> Any:
+        # A correction replaces the seats' rows, so a stale form names some that are gone.
+        return self.get_queryset().filter(pk=pk).first() or Seat()

@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+from games.variants import VARIANTS
+
+
+class PlaysConfig(AppConfig):
+    name = "tracker.plays"
+
+    def ready(self) -> None:
+        post_migrate.connect(seed_variants, sender=self)
+
+
+def seed_variants(sender: AppConfig, **kwargs: Any) -> None:
+    """Keep a row for each variant that `games` knows, as Django does for content types."""
+    try:
+        model = kwargs["apps"].get_model("plays.Variant") if "apps" in kwargs else None
+    except LookupError:  # migrated back to before the table
+        return
+    for order, variant in enumerate(VARIANTS.values()):
+        (model or sender.get_model("Variant"))._default_manager.update_or_create(
+            slug=variant.slug, defaults={"name": variant.name, "order": order}
+        )

@@ -1,0 +1,50 @@
+"""Insert many rows of plain values, several times faster than building model instances."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection, models
+
+Item = TypeVar("Item")
+
+
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def insert_rows(
+    model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
+    fields: list[Any] = [model._meta.get_field(name) for name in names]
+    quote = connection.ops.quote_name
+    target = f"{quote(model._meta.db_table)} ({', '.join(quote(f.column) for f in fields)})"
+    adapters = [(index, adapt) for index, f in enumerate(fields) if (adapt := _adapter(f))]
+
+    def adapted(row: Sequence[Any]) -> list[Any]:
+        values = list(row)
+        for index, adapt in adapters:
+            values[index] = adapt(values[index])
+        return values
+
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            values = [adapted(row) for row in rows]  # no other query may run during a COPY
+            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in values:
+                    copy.write_row(row)
+        else:
+            marks = ", ".join(["%s"] * len(fields))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", [*map(adapted, rows)])
+
+
+def _adapter(field: models.Field) -> Callable[[Any], Any] | None:
+    if isinstance(field, models.JSONField):
+        return json.JSONEncoder(separators=(",", ":")).encode
+    if isinstance(field, models.DateField | models.UUIDField):
+        return lru_cache(maxsize=1)(lambda value: field.get_db_prep_save(value, connection))
+    return None

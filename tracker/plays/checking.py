@@ -1,0 +1,107 @@
+"""Check a draft against the game's rules and the club's, without writing anything."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from games.results import Finish, InvalidResult, Report, Result, check_player_count, settle
+from games.variants import VARIANTS, Variant
+from tracker.clubs.models import Club, Player
+from tracker.clubs.text import clean_line, clean_text, refusal
+from tracker.plays.drafts import PlayDraft, SeatDraft
+from tracker.plays.models import EARLIEST_DATE, LOCATION_LENGTH, NOTES_LENGTH
+from tracker.plays.roster import Roster
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedPlay:
+    played_on: date
+    variant: str
+    location: str
+    notes: str
+    players: Sequence[Player]
+    """In the draft's order. Those who are new are not saved yet."""
+    result: Result
+    uuid: UUID | None
+
+    def seats(self) -> list[tuple[int, Finish]]:
+        """Player ids with their finishes, by place."""
+        pairs = zip((player.pk for player in self.players), self.result.finishes, strict=True)
+        return sorted(pairs, key=lambda pair: pair[1].place)
+
+
+def check_play(
+    club: Club, draft: PlayDraft, *, play_id: int | None = None, roster: Roster | None = None
+) -> CheckedPlay:
+    """Raises `ValidationError`, keyed by fields such as `players[1].columns`."""
+    variant = find_variant(draft.variant)
+    players = check_players(club, variant, draft.players, play_id=play_id, roster=roster)
+    reports = [
+        Report(p.name, seat.winner, seat.columns_claimed, seat.columns, seat.place, seat.turn_order)
+        for p, seat in zip(players, draft.players, strict=True)
+    ]
+    try:
+        result = settle(variant, reports)
+    except InvalidResult as error:
+        raise _as_validation_error(error) from None
+    return CheckedPlay(
+        played_on=_check_date(club, draft.played_on),
+        variant=variant.slug,
+        location=clean_line(draft.location, "location", LOCATION_LENGTH),
+        notes=clean_text(draft.notes, "notes", NOTES_LENGTH),
+        players=players,
+        result=result,
+        uuid=draft.uuid,
+    )
+
+
+def find_variant(slug: str) -> Variant:
+    if slug in VARIANTS:
+        return VARIANTS[slug]
+    message = _("There is no variant %(slug)r. Choose from: %(known)s.")
+    values = {"slug": slug, "known": ", ".join(VARIANTS)}
+    raise refusal("variant", "no_such_variant", message % values)
+
+
+def check_players(
+    club: Club,
+    variant: Variant,
+    seats: Sequence[SeatDraft],
+    *,
+    play_id: int | None = None,
+    roster: Roster | None = None,
+) -> list[Player]:
+    """The players that the seats mean: as many as the variant takes, and each once."""
+    try:
+        check_player_count(variant, len(seats))
+    except InvalidResult as error:
+        raise _as_validation_error(error) from None
+    roster = roster or Roster.for_seats(club, seats)
+    players: list[Player] = []
+    for index, seat in enumerate(seats):
+        player = roster.find(seat, f"players[{index}]", play_id)
+        if any(player is seated for seated in players):
+            message = _("%(name)s is listed twice.") % {"name": player}
+            raise refusal(f"players[{index}].name", "player_repeated", message)
+        players.append(player)
+    return players
+
+
+def _check_date(club: Club, played_on: date | None) -> date:
+    today = club.today()
+    if played_on and not EARLIEST_DATE <= played_on <= today + timedelta(days=1):
+        message = _("The date must be from 1980 to tomorrow, not %(date)s.")
+        raise refusal("played_on", "date_range", message % {"date": played_on.isoformat()})
+    return played_on or today
+
+
+def _as_validation_error(error: InvalidResult) -> ValidationError:
+    errors: dict[str, list[ValidationError]] = {}
+    for fault in error.faults:
+        field = "players" if fault.seat is None else f"players[{fault.seat}].{fault.field}"
+        errors.setdefault(field, []).append(ValidationError(fault.message.render(_), fault.code))
+    return ValidationError(errors)

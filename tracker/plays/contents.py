@@ -1,0 +1,40 @@
+"""Plays and players as the change log holds them.
+
+A play refers to its players by id alone, so that renaming or anonymising reaches all history.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from games.results import Finish
+from tracker.clubs.models import Player
+from tracker.plays.models import Play
+
+
+def play_content(play: Play, seats: Iterable[tuple[int, Finish]] | None = None) -> dict[str, Any]:
+    """`seats` pairs player ids with finishes, and saves reading them back."""
+    if seats is None:
+        seats = ((seat.player_id, seat.finish) for seat in play.seats.all())
+    return {
+        "id": play.pk,
+        "uuid": str(play.uuid),
+        "version": play.version,
+        "played_on": play.played_on.isoformat(),
+        "position": play.position,
+        "variant": play.variant_id,
+        "location": play.location,
+        "notes": play.notes,
+        "places_assigned": play.places_assigned,
+        "players": [{"player": player, **finish._asdict()} for player, finish in seats],
+    }
+
+
+def player_content(player: Player) -> dict[str, Any]:
+    return {
+        "id": player.pk,
+        "uuid": str(player.uuid),
+        "name": player.name,
+        "guest": player.is_guest,
+        "retired": player.is_retired,
+        "merged_into": player.merged_into_id,
+    }

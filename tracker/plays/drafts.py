@@ -1,0 +1,64 @@
+"""A play as someone states it: the one value that forms, the API, files and live games produce."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Self
+from uuid import UUID
+
+from games.variants import STANDARD
+from tracker.plays.models import Play, Seat
+
+
+@dataclass(frozen=True, slots=True)
+class SeatDraft:
+    name: str = ""
+    player: int | None = None
+    guest: bool = False
+    winner: bool = False
+    columns_claimed: int | None = None
+    columns: Sequence[int] | None = None
+    place: int | None = None
+    turn_order: int | None = None
+
+    @classmethod
+    def of(cls, seat: Seat) -> Self:
+        return cls(
+            name=seat.player.name,
+            player=seat.player_id,
+            guest=seat.player.is_guest,
+            winner=seat.winner,
+            columns_claimed=seat.columns_claimed,
+            columns=seat.columns,
+            place=seat.place if seat.play.places_assigned else None,
+            turn_order=seat.turn_order,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class PlayDraft:
+    players: Sequence[SeatDraft]
+    played_on: date | None = None
+    """Today in the club's time zone, if not given."""
+    variant: str = STANDARD.slug
+    location: str = ""
+    notes: str = ""
+    uuid: UUID | None = None
+
+    @classmethod
+    def of(cls, play: Play) -> Self:
+        """The draft that restates a stored play exactly."""
+        seats = [SeatDraft.of(seat) for seat in play.seats.all()]
+        return cls(seats, play.played_on, play.variant_id, play.location, play.notes)
+
+    @classmethod
+    def from_content(cls, content: dict[str, Any]) -> Self:
+        """The draft that restates a play as the change log holds it."""
+        hidden = {} if content["places_assigned"] else {"place": None}
+        return cls(
+            [SeatDraft(**(seat | hidden)) for seat in content["players"]],
+            date.fromisoformat(content["played_on"]),
+            content["variant"],
+            content["location"],
+            content["notes"],
+        )

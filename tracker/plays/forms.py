@@ -1,0 +1,187 @@
+"""The form for logging and correcting a play. It reads what was typed; the rules are elsewhere."""
+
+import hashlib
+import secrets
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from games.board import COLUMNS
+from games.variants import MAX_PLAYERS, STANDARD, VARIANTS
+from tracker.clubs.models import Player
+from tracker.clubs.submitting import errors_by_field
+from tracker.clubs.text import NAME_LENGTH
+from tracker.plays.drafts import PlayDraft, SeatDraft
+from tracker.plays.models import LOCATION_LENGTH, NOTES_LENGTH
+
+MOST_COLUMNS = max(variant.most_columns for variant in VARIANTS.values())
+POSITIONS = [("", "–"), *((number, number) for number in range(1, MAX_PLAYERS + 1))]
+
+
+def variant_choices() -> list[tuple[str, Any]]:
+    return [(slug, _(variant.name)) for slug, variant in VARIANTS.items()]
+
+
+def submission_field() -> forms.CharField:
+    """A fresh value for each showing of a form, which tells a double submit from a rematch."""
+    return forms.CharField(
+        required=False, initial=lambda: secrets.token_urlsafe(12), widget=forms.HiddenInput
+    )
+
+
+def request_key(submission: str, draft: PlayDraft) -> str:
+    """Covers the content too: going back and changing the form makes another play."""
+    return submission and f"{submission}:{hashlib.sha256(ascii(draft).encode()).hexdigest()}"
+
+
+def seat_initial(seat: SeatDraft) -> dict[str, Any]:
+    return asdict(seat) | {"guest_id": seat.player if seat.guest else None}
+
+
+class SeatFields(forms.Form):
+    """What the page and the admin both ask about a seat."""
+
+    name = forms.CharField(label=_("Name"), required=False)
+    guest = forms.BooleanField(label=_("Guest"), required=False)
+    guest_id = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    winner = forms.BooleanField(label=_("Won"), required=False)
+    columns_claimed = forms.IntegerField(label=_("Columns claimed"), required=False)
+    place = forms.IntegerField(
+        label=_("Place"), required=False, widget=forms.Select(choices=POSITIONS)
+    )
+    turn_order = forms.IntegerField(
+        label=_("Turn order"), required=False, widget=forms.Select(choices=POSITIONS)
+    )
+
+    def draft(self) -> SeatDraft | None:
+        """None for a seat left empty."""
+        data = self.cleaned_data
+        if not data:
+            return None
+        count = data["columns_claimed"]
+        seat = SeatDraft(
+            name=data["name"],
+            player=data["guest_id"] if data["guest"] else None,
+            guest=data["guest"],
+            winner=data["winner"],
+            columns_claimed=count,
+            columns=data["columns"] or (() if count == 0 else None),
+            place=data["place"],
+            turn_order=data["turn_order"],
+        )
+        return None if seat == SeatDraft() else seat
+
+
+class SeatForm(SeatFields):
+    columns = forms.TypedMultipleChoiceField(
+        choices=[(column, column) for column in COLUMNS],
+        coerce=int,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        counts = [("", "?"), *((count, count) for count in range(MOST_COLUMNS + 1))]
+        self.fields["columns_claimed"].widget = forms.RadioSelect(choices=counts)
+        self.fields["name"].widget.attrs = {
+            "list": "known-players",
+            "maxlength": NAME_LENGTH,
+            "autocomplete": "off",
+            "autocapitalize": "words",
+            "placeholder": _("Name"),
+        }
+
+
+class PlayForm(forms.Form):
+    played_on = forms.DateField(
+        label=_("Date"), required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    )
+    variant = forms.ChoiceField(label=_("Variant"), choices=variant_choices, initial=STANDARD.slug)
+    location = forms.CharField(
+        label=_("Location"), required=False, widget=forms.TextInput({"maxlength": LOCATION_LENGTH})
+    )
+    notes = forms.CharField(
+        label=_("Notes"),
+        required=False,
+        widget=forms.Textarea({"rows": 2, "maxlength": NOTES_LENGTH}),
+    )
+    version = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    submission = submission_field()
+
+    def __init__(self, data: QueryDict | None, start: PlayDraft, version: int | None = None):
+        super().__init__(data, initial=asdict(start) | {"version": version})
+        seats = [*start.players, *[SeatDraft()] * MAX_PLAYERS][:MAX_PLAYERS]
+        self.seats = [
+            SeatForm(data, initial=seat_initial(seat), prefix=f"seat{number}")
+            for number, seat in enumerate(seats)
+        ]
+
+    def is_valid(self) -> bool:
+        return all([super().is_valid(), *(seat.is_valid() for seat in self.seats)])
+
+    @property
+    def taken_seats(self) -> list[SeatForm]:
+        return [seat for seat in self.seats if seat.draft()]
+
+    @property
+    def lists_columns(self) -> bool:
+        return any(seat["columns"].value() for seat in self.seats)
+
+    def draft(self) -> PlayDraft:
+        data = self.cleaned_data
+        seats = [draft for seat in self.seats if (draft := seat.draft())]
+        return PlayDraft(seats, data["played_on"], data["variant"], data["location"], data["notes"])
+
+    def show_refusal(self, refusal: ValidationError) -> None:
+        """Put each message beside the seat or field that it is about."""
+        seats = {f"players[{index}]": seat for index, seat in enumerate(self.taken_seats)}
+        for field, errors in errors_by_field(refusal).items():
+            form = seats.get(field.split(".")[0], self)
+            form.add_error(field if field in form.fields else None, ValidationError(errors))
+
+    def problems(self) -> list[str]:
+        return [
+            f"{form.fields[field].label}: {message}" if form.fields.get(field) else str(message)
+            for form in (self, *self.seats)
+            for field, messages in form.errors.items()
+            for message in messages
+        ]
+
+
+class PlayerForm(forms.Form):
+    name = forms.CharField(label=_("Name"), widget=forms.TextInput({"maxlength": NAME_LENGTH}))
+
+
+class EditPlayerForm(PlayerForm):
+    is_retired = forms.BooleanField(
+        label=_("Retired"),
+        required=False,
+        help_text=_("Off the leaderboard and the pickers. Their plays still count."),
+    )
+
+    def __init__(self, data: QueryDict | None, player: Player, can_link: bool) -> None:
+        initial = {"name": player.name, "is_retired": player.is_retired, "account": player.user_id}
+        super().__init__(data, initial=initial)
+        if can_link and not player.is_guest:
+            self.fields["account"] = forms.ModelChoiceField(
+                User.objects.filter(memberships__club=player.club).order_by("username"),
+                label=_("Account"),
+                empty_label=_("None"),
+                required=False,
+            )
+
+
+class MergeForm(forms.Form):
+    def __init__(self, data: QueryDict | None, player: Player) -> None:
+        super().__init__(data)
+        self.fields["into"] = forms.ModelChoiceField(
+            player.club.players.regulars().exclude(pk=player.pk).order_by("name_key"),
+            label=_("Merge into"),
+            empty_label=_("Choose a player"),
+        )

@@ -1,0 +1,92 @@
+"""Read the change log back: names in place of ids, and what each step altered."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from tracker.clubs.models import Club, Player
+from tracker.plays.models import Action, Change, Kind, Play
+
+
+@dataclass(frozen=True)
+class Step:
+    change: Change
+    differences: list[str]
+
+
+def changes_of(play: Play) -> QuerySet[Change]:
+    changes = Change.objects.filter(kind=Kind.PLAY, object_id=play.pk)
+    return changes.select_related("user").order_by("-number")
+
+
+def name_the_players(changes: Sequence[Change]) -> None:
+    """Add each player's present name to the seats in these changes' contents."""
+    seats = [seat for change in changes for seat in change.content.get("players", [])]
+    players = Player.with_removed.in_bulk({seat["player"] for seat in seats})
+    for seat in seats:
+        player = players[seat["player"]]
+        seat.update(name=player.name, guest=player.is_guest)
+
+
+def steps_of(play: Play) -> list[Step]:
+    """Newest first."""
+    changes = list(changes_of(play))
+    name_the_players(changes)
+    return [
+        Step(change, list(_differences(earlier.content, change.content)))
+        if earlier and change.action == Action.UPDATED
+        else Step(change, [])
+        for change, earlier in zip(changes, [*changes[1:], None], strict=False)
+    ]
+
+
+def deleted_plays(club: Club, limit: int = 100) -> list[Change]:
+    """The latest deletions that still stand, each with the play as it was."""
+    deleted = Play.with_deleted.filter(club=club, is_deleted=True).values("pk")
+    deletions = Change.objects.filter(kind=Kind.PLAY, action=Action.DELETED, object_id__in=deleted)
+    latest: dict[int, Change] = {}
+    for change in deletions.select_related("user").order_by("-number")[:limit]:
+        latest.setdefault(change.object_id, change)
+    name_the_players(list(latest.values()))
+    return list(latest.values())
+
+
+def _differences(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:
+    play_labels = {
+        "played_on": _("Date"),
+        "position": _("Number in the day"),
+        "variant": _("Variant"),
+        "location": _("Location"),
+        "notes": _("Notes"),
+    }
+    seat_labels = {
+        "place": _("place"),
+        "columns_claimed": _("count"),
+        "columns": _("columns"),
+        "turn_order": _("turn order"),
+    }
+    yield from _changed(play_labels, before, after)
+    old, new = ({s["player"]: s for s in content["players"]} for content in (before, after))
+    for player, seat in (old | new).items():
+        if player not in new:
+            yield _("%(name)s taken out") % seat
+        elif player not in old:
+            yield _("%(name)s added") % seat
+        else:
+            for line in _changed(seat_labels, old[player], seat):
+                yield f"{seat['name']}, {line}"
+
+
+def _changed(labels: dict[str, str], old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
+    for key, label in labels.items():
+        if _shown(old[key]) != _shown(new[key]):
+            yield f"{label}: {_shown(old[key])} → {_shown(new[key])}"
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, list):
+        value = " ".join(map(str, value))
+    return "–" if value in (None, "") else str(value)
