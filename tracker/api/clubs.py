@@ -1,0 +1,63 @@
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+from rest_framework import generics, serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+
+from tracker.api.club_view import ClubView
+from tracker.api.parsing import StrictSerializer
+from tracker.api.permissions import author, token_of
+from tracker.clubs.membership import found_club
+from tracker.clubs.models import Club, Role
+
+
+class ClubSerializer(StrictSerializer, serializers.ModelSerializer):
+    public = serializers.BooleanField(source="is_public", required=False)
+    simulated = serializers.BooleanField(source="is_simulated", read_only=True)
+
+    class Meta:
+        model = Club
+        fields = [
+            *("slug", "name", "timezone", "public", "simulated"),
+            *("ranked_by", "seasons_ranked_by", "champion_min_plays"),
+        ]
+        extra_kwargs = {"champion_min_plays": {"max_value": 32767}}
+
+
+class ClubList(generics.ListCreateAPIView):
+    """Public clubs and your own. Whoever creates a club owns it."""
+
+    serializer_class = ClubSerializer
+
+    def get_queryset(self) -> QuerySet[Club]:
+        clubs = Club.objects.visible_to(self.request.user).order_by("id")
+        if (token := token_of(self.request)) and token.club_id:
+            return clubs.filter(Q(is_public=True) | Q(pk=token.club_id))
+        return clubs
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        if request.method not in SAFE_METHODS:
+            author(request)
+            if (token := token_of(request)) and token.club_id:
+                raise PermissionDenied(_("This token is limited to one club."))
+
+    def perform_create(self, serializer: serializers.BaseSerializer) -> None:
+        serializer.instance = found_club(Club(**serializer.validated_data), author(self.request))
+
+
+class ClubDetail(ClubView, generics.RetrieveUpdateAPIView):
+    """One club. Its owners may change it."""
+
+    serializer_class = ClubSerializer
+    write_role = Role.OWNER
+
+    def get_object(self) -> Club:
+        return self.club
+
+    def perform_update(self, serializer: serializers.BaseSerializer) -> None:
+        for name, value in serializer.validated_data.items():
+            setattr(self.club, name, value)
+        self.club.full_clean()
+        self.club.save()

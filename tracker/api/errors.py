@@ -1,0 +1,53 @@
+"""Turn every refusal, ours or the framework's, into a problem document."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.http import HttpResponse
+from rest_framework.views import exception_handler
+
+from tracker.clubs.submitting import errors_by_field
+from tracker.plays.writing import StaleVersion
+from tracker.problems import FieldError, problem_response
+
+
+def handle_exception(exception: Exception, context: dict[str, Any]) -> HttpResponse | None:
+    if isinstance(exception, StaleVersion):
+        return problem_response(409, [*_from_django(exception, "version")])
+    if isinstance(exception, ValidationError):
+        return problem_response(400, [*_from_django(exception)])
+    if (standard := exception_handler(exception, context)) is None:
+        return None
+    response = problem_response(standard.status_code, [*_from_framework(standard.data)])
+    for header in ("Retry-After", "WWW-Authenticate"):
+        if header in standard:
+            response[header] = standard[header]
+    return response
+
+
+def _from_django(refusal: ValidationError, default: str | None = None) -> Iterator[FieldError]:
+    for field, errors in errors_by_field(refusal).items():
+        for error in errors:
+            yield FieldError(
+                field=default if field == NON_FIELD_ERRORS else field,
+                code=error.code or "invalid",
+                detail=error.messages[0],
+            )
+
+
+def _from_framework(detail: Any, field: str = "") -> Iterator[FieldError]:
+    if isinstance(detail, dict):
+        for key, inner in detail.items():
+            if key == "non_field_errors" or isinstance(inner, str):
+                yield from _from_framework(inner, field)
+            else:
+                step = f"[{key}]" if isinstance(key, int) else f".{key}" if field else key
+                yield from _from_framework(inner, field + step)
+    elif isinstance(detail, list):
+        for index, inner in enumerate(detail):
+            yield from _from_framework(
+                inner, field if isinstance(inner, str) else f"{field}[{index}]"
+            )
+    else:
+        yield FieldError(field=field or None, code=detail.code or "invalid", detail=str(detail))

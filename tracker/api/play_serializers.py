@@ -1,0 +1,93 @@
+"""A play's JSON. These check types only; the rules are `tracker.plays.checking`'s."""
+
+from dataclasses import replace
+from typing import Any
+
+from rest_framework import serializers
+
+from games.variants import VARIANTS
+from tracker.api.parsing import StrictSerializer
+from tracker.plays.drafts import PlayDraft, SeatDraft
+from tracker.plays.models import Action, Kind, Play
+
+_LONGEST_LIST = 50  # far past any valid play; it keeps the refusal of a huge one short
+
+
+def _number(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(required=False, allow_null=True, **options)
+
+
+class SeatSerializer(StrictSerializer):
+    player = _number(source="player_id", help_text="The player's id, in place of a name.")
+    name = serializers.CharField(
+        source="player.name",
+        required=False,
+        allow_blank=True,
+        help_text="A new name adds a player.",
+    )
+    guest = serializers.BooleanField(source="player.is_guest", required=False)
+    winner = serializers.BooleanField(required=False)
+    place = _number()
+    columns_claimed = _number(help_text="Null when unknown.")
+    columns = serializers.ListField(
+        child=serializers.IntegerField(), required=False, allow_null=True, max_length=_LONGEST_LIST
+    )
+    turn_order = _number(help_text="1 for whoever started.")
+
+    def validate(self, attrs: dict[str, Any]) -> SeatDraft:
+        person = attrs.pop("player", {})
+        number = attrs.pop("player_id", None)
+        return SeatDraft(person.get("name", ""), number, person.get("is_guest", False), **attrs)
+
+
+class PlaySerializer(StrictSerializer):
+    id = serializers.IntegerField(read_only=True)
+    uuid = serializers.UUIDField(read_only=True)
+    version = serializers.IntegerField(required=False, help_text="PUT needs the current one.")
+    played_on = serializers.DateField(required=False, help_text="Default: today, at the club.")
+    position = serializers.IntegerField(read_only=True, help_text="Orders the plays of one day.")
+    variant = serializers.ChoiceField(list(VARIANTS), source="variant_id", required=False)
+    location = serializers.CharField(required=False, allow_blank=True, help_text="For members.")
+    notes = serializers.CharField(required=False, allow_blank=True, help_text="For members.")
+    places_assigned = serializers.BooleanField(
+        required=False, help_text="When false, any places sent are ignored and derived anew."
+    )
+    players = SeatSerializer(source="seats", many=True, max_length=_LONGEST_LIST)  # type: ignore[call-arg]
+
+    def to_representation(self, play: Play) -> dict[str, Any]:
+        data: dict[str, Any] = super().to_representation(play)
+        if not self.context["access"].is_member:
+            del data["location"], data["notes"]
+        return data
+
+    def draft(self, base: PlayDraft) -> PlayDraft:
+        """The base, with whatever was sent in place of its values."""
+        sent = self.validated_data
+        seats = sent.get("seats", base.players)
+        if sent.get("places_assigned") is False:
+            seats = [replace(seat, place=None) for seat in seats]
+        return PlayDraft(
+            seats,
+            sent.get("played_on", base.played_on),
+            sent.get("variant_id", base.variant),
+            sent.get("location", base.location),
+            sent.get("notes", base.notes),
+        )
+
+
+class VersionSerializer(StrictSerializer):
+    version = serializers.IntegerField(required=False)
+
+
+class MoveSerializer(VersionSerializer):
+    direction = serializers.ChoiceField(["earlier", "later"])
+
+
+class ChangeSerializer(serializers.Serializer):
+    number = serializers.IntegerField()
+    kind = serializers.ChoiceField(Kind.values)
+    id = serializers.IntegerField(source="object_id")
+    action = serializers.ChoiceField(Action.values)
+    at = serializers.DateTimeField()
+    user = serializers.CharField(allow_null=True, required=False)
+    content = serializers.DictField(help_text="The whole play, player or season, as it then was.")
