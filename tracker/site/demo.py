@@ -1,0 +1,89 @@
+"""A simulated club, so that a new installation has something to show."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, timedelta
+from random import Random
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from games.simulation import SimulatedPlayer, final_position
+from games.variants import STANDARD, VARIANTS
+from tracker.clubs.models import Club, Membership, Role
+from tracker.plays.checking import check_play
+from tracker.plays.drafts import PlayDraft, SeatDraft
+from tracker.plays.roster import Roster
+from tracker.plays.storing import add_plays
+from tracker.plays.writing import writing
+
+SLUG = "demo"
+WEEKS = 52
+
+# Name: how they play, and the share of game nights they come to.
+_REGULARS = {
+    "Marisol": (SimulatedPlayer(28, 0.0), 0.85),
+    "Tomasz": (SimulatedPlayer(32, 0.1), 0.8),
+    "Priya": (SimulatedPlayer(25, 0.1), 0.8),
+    "Ingrid": (SimulatedPlayer(16, 0.2), 0.7),
+    "Kwame": (SimulatedPlayer(42, 0.2), 0.75),
+    "Noor": (SimulatedPlayer(27, 0.5), 0.6),
+    "Felix": (SimulatedPlayer(58, 0.4), 0.65),
+    "Yuki": (SimulatedPlayer(24, 0.3), 0.45),
+}
+_NEWCOMER = "Otto"
+_GUEST = "Visiting cousin"
+_LOCATIONS = ["The Belay Café", "Priya's kitchen", "Library back room"]
+
+
+@transaction.atomic
+def create_demo() -> Club:
+    club = Club.objects.create(
+        slug=SLUG, name="Thursday Climbers", is_public=True, is_simulated=True
+    )
+    roster = Roster(club, [])
+    drafts = _a_year_of_nights(club.today(), Random(1980))
+    with writing(club, None) as writer:
+        add_plays(writer, [check_play(club, draft, roster=roster) for draft in drafts])
+    hand_demo_to_administrators()
+    return club
+
+
+def hand_demo_to_administrators() -> None:
+    for club in Club.objects.filter(slug=SLUG, is_simulated=True):
+        for user in User.objects.filter(is_superuser=True):
+            Membership.objects.get_or_create(club=club, user=user, defaults={"role": Role.OWNER})
+
+
+def _a_year_of_nights(today: date, random: Random) -> Iterator[PlayDraft]:
+    last_thursday = today - timedelta(days=(today.weekday() - 4) % 7 + 1)
+    for weeks_ago in reversed(range(WEEKS)):
+        present = [name for name, (_style, share) in _REGULARS.items() if random.random() < share]
+        present += [_GUEST] * (weeks_ago % 11 == 3)
+        location = random.choice(_LOCATIONS)
+        for game in range(random.randint(3, 5) if len(present) > 1 else 0):
+            table = random.sample(present, min(len(present), random.choice([2, 3, 3, 4, 4])))
+            if weeks_ago < 3 and game == 0:
+                table[-1] = _NEWCOMER
+            night = last_thursday - timedelta(weeks=weeks_ago)
+            yield replace(_play(table, random), played_on=night, location=location)
+
+
+def _play(names: list[str], random: Random) -> PlayDraft:
+    possible = [variant for variant in VARIANTS.values() if len(names) <= variant.max_players]
+    variant = STANDARD if random.random() < 0.75 else random.choice(possible)
+    styles = [_REGULARS[n][0] if n in _REGULARS else SimulatedPlayer(22, 0.4) for n in names]
+    end = final_position(styles, random, variant)
+    remembered = random.random()  # people recall different amounts
+    seats = [
+        SeatDraft(
+            name,
+            guest=name == _GUEST,
+            winner=seat == end.seat,
+            columns_claimed=len(end.columns_of(seat)) if remembered > 0.08 else None,
+            columns=end.columns_of(seat) if remembered > 0.25 else None,
+            turn_order=seat + 1 if remembered > 0.15 else None,
+        )
+        for seat, name in enumerate(names)
+    ]
+    return PlayDraft(seats, variant=variant.slug)

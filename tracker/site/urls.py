@@ -1,0 +1,19 @@
+from django.templatetags.static import static
+from django.urls import path
+from django.views.generic import RedirectView
+
+from tracker.site.views import general, plays
+
+urlpatterns = [
+    path("", general.home, name="home"),
+    path("setup/<str:key>/", general.setup, name="setup"),
+    path("rules/", general.rules, name="rules"),
+    path("favicon.ico", RedirectView.as_view(url=static("topout/icon.svg")), name="favicon"),
+    path("healthz", general.health, name="health"),
+]
+
+club_patterns = [
+    path("plays/", plays.play_list, name="plays"),
+    path("plays/deleted/", plays.deleted_play_list, name="deleted-plays"),
+    path("plays/<int:pk>/", plays.play_page, name="play"),
+]

@@ -1,0 +1,59 @@
+"""Pages outside any club."""
+
+from django.contrib.auth import login
+from django.db import connection, transaction
+from django.db.models import Exists, OuterRef
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from games.variants import VARIANTS
+from tracker.clubs import links
+from tracker.clubs.forms import AccountForm
+from tracker.clubs.models import Club, Membership
+from tracker.clubs.submitting import posted
+from tracker.paging import numbered_page
+from tracker.plays.board import Board
+from tracker.site.demo import hand_demo_to_administrators
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    joined = Exists(Membership.objects.filter(club=OuterRef("pk"), user=request.user.pk or 0))
+    context = {
+        "own_clubs": Club.objects.filter(joined),
+        "page": numbered_page(request, Club.objects.filter(~joined, is_public=True), 30),
+        "needs_setup": not request.user.is_authenticated and links.needs_setup(),
+        "board": _empty_board(),
+    }
+    return render(request, "site/home.html", context)
+
+
+def setup(request: HttpRequest, key: str) -> HttpResponse:
+    if not links.opens_setup(key):
+        raise Http404
+    form = AccountForm(posted(request))
+    if form.is_valid():
+        form.instance.is_staff = form.instance.is_superuser = True
+        with transaction.atomic():
+            if not links.opens_setup(key):  # someone else was quicker
+                raise Http404
+            user = form.save()
+            hand_demo_to_administrators()
+        login(request, user)
+        return redirect("new-club")
+    return render(request, "site/setup.html", {"form": form})
+
+
+def rules(request: HttpRequest) -> HttpResponse:
+    context = {"variants": VARIANTS.values(), "board": _empty_board()}
+    return render(request, "site/rules.html", context)
+
+
+def health(request: HttpRequest) -> HttpResponse:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+def _empty_board() -> Board:
+    return Board(_("The board: columns 2 to 12, from 3 spaces at the edges to 13 in the middle."))

@@ -1,0 +1,51 @@
+"""The list of plays, and one play."""
+
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from tracker.clubs.access import ClubRequest, club_view
+from tracker.clubs.models import Club, Role
+from tracker.paging import page_after
+from tracker.plays.board import claims_board
+from tracker.plays.history import deleted_plays, steps_of
+from tracker.plays.models import Play
+from tracker.rankings.filters import PlayFilter, offer_players
+
+PLAYS_PER_PAGE = 30
+
+
+@club_view()
+def play_list(request: ClubRequest, club: Club) -> HttpResponse:
+    chosen = PlayFilter(request.GET, club.plays.newest_first().with_seats(), club=club)
+    offer_players(chosen, "player", "winner")
+    try:
+        page = page_after(chosen.qs, request.GET.get("cursor"), PLAYS_PER_PAGE)
+    except ValidationError:
+        return redirect("plays", club.slug)
+    return render(request, "site/plays.html", {"filter": chosen, "page": page})
+
+
+@club_view(Role.MEMBER)
+def deleted_play_list(request: ClubRequest, club: Club) -> HttpResponse:
+    return render(request, "site/deleted_plays.html", {"changes": deleted_plays(club)})
+
+
+@club_view()
+def play_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
+    play = get_object_or_404(Play.with_deleted.with_seats(), club=club, pk=pk)
+    member = request.access.is_member
+    if play.is_deleted and not member:
+        raise Http404
+    seats = list(play.seats.all())
+    same_day = club.plays.filter(played_on=play.played_on)
+    context = {
+        "play": play,
+        "seats": seats,
+        "board": claims_board((seat.player.name, seat.columns) for seat in seats),
+        "lists_columns": any(seat.columns for seat in seats),
+        "has_earlier": same_day.filter(position__lt=play.position).exists(),
+        "has_later": same_day.filter(position__gt=play.position).exists(),
+        "steps": steps_of(play) if member else [],
+    }
+    return render(request, "site/play.html", context)
