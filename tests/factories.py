@@ -13,6 +13,8 @@ from tracker.clubs.models import Club
 from tracker.clubs.tokens import issue_token
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.recording import record_play
+from tracker.rankings.models import Season
+from tracker.rankings.seasons import save_season
 
 DAY = date(2025, 3, 14)
 PASSWORD = "three white climbers"
@@ -28,6 +30,10 @@ def make_user(username, club=None, **fields):
 def make_club(slug, owner=None, **fields):
     club = Club(slug=slug, name=slug.title(), **fields)
     return found_club(club, owner or make_user(f"{slug}-owner"))
+
+
+def make_season(club, name="Spring", starts_on=date(2025, 3, 1), ends_on=date(2025, 3, 31)):
+    return save_season(Season(club=club, name=name, starts_on=starts_on, ends_on=ends_on), None)
 
 
 def api_as(user, **token_options):

@@ -37,6 +37,11 @@ def numbered_page(request: HttpRequest, rows: Any, size: int) -> NumberedPage:
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
+def bad_cursor(parameter: str = "cursor") -> ValidationError:
+    message = _("This is not a cursor from a previous page.")
+    return ValidationError({parameter: ValidationError(message, code="invalid")})
+
+
 def _read_cursor(model: type[Model], ordering: Sequence[str], cursor: str) -> list[Any]:
     fields: list[Any] = [model._meta.get_field(term.lstrip("-")) for term in ordering]
     try:
@@ -44,8 +49,7 @@ def _read_cursor(model: type[Model], ordering: Sequence[str], cursor: str) -> li
             field.clean(part, None) for field, part in zip(fields, cursor.split("_"), strict=True)
         ]
     except (ValidationError, ValueError):
-        message = _("This is not a cursor from a previous page.")
-        raise ValidationError({"cursor": ValidationError(message, code="invalid")}) from None
+        raise bad_cursor() from None
 
 
 def _beyond(ordering: Sequence[str], values: Sequence[Any]) -> Q:

@@ -73,6 +73,13 @@ ROOT_URLCONF = "tracker.urls"
 WSGI_APPLICATION = "tracker.wsgi.application"
 DATABASES = {"default": environment.database(DATA_FOLDER, os.environ.get("DATABASE_URL"))}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "TIMEOUT": 3600,
+        "OPTIONS": {"MAX_ENTRIES": 48},  # a leaderboard of 10,000 players takes about 1 MB
+    }
+}
 
 # A wheel carries the templates inside the package; a checkout has them beside it.
 _templates = PACKAGE / "templates"

@@ -19,6 +19,7 @@ club_patterns = [
 urlpatterns = [
     *site.urlpatterns,
     *clubs.urlpatterns,
+    *rankings.urlpatterns,
     path("c/<slug:club>/", include(club_patterns)),
     path("api/", include("tracker.api.urls")),
     path("admin/", admin.site.urls),

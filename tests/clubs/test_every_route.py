@@ -5,7 +5,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from tests.factories import api_as, log, make_club, make_user, player
+from tests.factories import DAY, api_as, log, make_club, make_season, make_user, player
 from tracker.clubs.tokens import issue_token
 from tracker.plays import players
 
@@ -15,6 +15,7 @@ ANYONE, ACCOUNT, READER, MEMBER, OWNER, NOBODY = range(6)
 ROUTES = {
     "home": {"GET": ANYONE},
     "rules": {"GET": ANYONE},
+    "ratings": {"GET": ANYONE},
     "favicon": {"GET": ANYONE},
     "health": {"GET": ANYONE},
     "schema": {"GET": ANYONE},
@@ -36,6 +37,12 @@ ROUTES = {
     "change-role": {"POST": OWNER},
     "remove-member": {"POST": OWNER},
     "leaderboard": {"GET": READER},
+    "head-to-head": {"GET": READER},
+    "columns": {"GET": READER},
+    "night": {"GET": READER},
+    "seasons": {"GET": READER, "POST": OWNER},
+    "edit-season": {"GET": OWNER, "POST": OWNER},
+    "delete-season": {"POST": OWNER},
     "plays": {"GET": READER},
     "play": {"GET": READER},
     "deleted-plays": {"GET": MEMBER},
@@ -57,6 +64,13 @@ ROUTES = {
     "api-clubs": {"GET": ANYONE, "POST": ACCOUNT},
     "api-club": {"GET": READER, "PUT": OWNER, "PATCH": OWNER},
     "api-leaderboard": {"GET": READER},
+    "api-head-to-head": {"GET": READER},
+    "api-columns": {"GET": READER},
+    "api-night": {"GET": READER},
+    "api-season-list": {"GET": READER, "POST": OWNER},
+    "api-season-detail": {"GET": READER, "PUT": OWNER, "PATCH": OWNER, "DELETE": OWNER},
+    "api-player-stats": {"GET": READER},
+    "api-player-ratings": {"GET": READER},
     "api-player-list": {"GET": READER, "POST": MEMBER},
     "api-player-detail": {"GET": READER, "PUT": MEMBER, "PATCH": MEMBER, "DELETE": OWNER},
     "api-player-merge": {"POST": OWNER},
@@ -101,6 +115,7 @@ def furnish(club, owner):
         "role": linked.memberships.get().pk,
         "player": player(club, "Ada").pk,
         "play": play.pk,
+        "season": make_season(club).pk,
     }
 
 
@@ -109,6 +124,7 @@ def address(name, parameters, club, things):
         "club": club.slug,
         "key": things["key"],
         "pk": next((things[word] for word in name.split("-") if word in things), None),
+        "day": DAY,
         "uidb64": "x",
         "token": "x",
     }

@@ -1,33 +1,80 @@
+from collections.abc import Sequence
 from typing import Any
 
+from drf_spectacular.utils import extend_schema, extend_schema_field, extend_schema_view
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from tracker.api.club_view import ClubView
-from tracker.rankings.filters import Selection
-from tracker.rankings.leaderboard import leaderboard
+from tracker.api.paging import PageQuery, slice_of
+from tracker.api.statistics_view import StatisticsView
+from tracker.clubs.models import Measure
+from tracker.rankings.filters import LeaderboardFilter
+from tracker.rankings.leaderboard import Leaderboard, Row, leaderboard
+from tracker.rankings.recent_form import recent_form
 
 
-class RowSerializer(serializers.Serializer):
-    rank = serializers.IntegerField()
-    player = serializers.IntegerField()
-    name = serializers.CharField()
+class ScoreSerializer(serializers.Serializer):
     plays = serializers.IntegerField()
     wins = serializers.IntegerField()
     losses = serializers.IntegerField()
-    win_rate = serializers.FloatField()
-    expected_wins = serializers.FloatField()
+    win_rate = serializers.FloatField(allow_null=True)
+    expected_wins = serializers.FloatField(help_text="The sum of 1/players.")
+    wins_above_expected = serializers.FloatField()
+    average_place = serializers.FloatField(allow_null=True)
     average_columns = serializers.FloatField(allow_null=True)
 
 
-class LeaderboardView(ClubView):
-    serializer_class = RowSerializer
+class RatedPlayerSerializer(serializers.Serializer):
+    player = serializers.IntegerField()
+    name = serializers.CharField()
+    rating = serializers.FloatField(help_text="At the end of the period.")
+    deviation = serializers.FloatField()
+    provisional = serializers.BooleanField()
 
-    def get(self, request: Request, **kwargs: Any) -> Response:
-        selection = Selection(request.query_params, self.club.plays.all(), club=self.club)
-        if not selection.is_valid():
-            raise serializers.ValidationError(selection.errors)
+
+class RowSerializer(RatedPlayerSerializer, ScoreSerializer):
+    rank = serializers.IntegerField()
+    movement = serializers.IntegerField(
+        allow_null=True, help_text="Places gained on the latest night. Null for a new entry."
+    )
+    retired = serializers.BooleanField()
+    form = serializers.SerializerMethodField(help_text="The last five plays, oldest first.")
+
+    @extend_schema_field(serializers.ListField(child=serializers.ChoiceField(["win", "loss"])))
+    def get_form(self, row: Row) -> list[str]:
+        return ["win" if won else "loss" for won in self.context["form"].get(row.player, [])]
+
+
+class LeaderboardSerializer(serializers.Serializer):
+    ranked_by = serializers.ChoiceField(Measure.choices)
+    latest_night = serializers.DateField(allow_null=True)
+    too_close_to_call = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The players who may each be the best."
+    )
+    results = RowSerializer(many=True)
+    next = serializers.CharField(allow_null=True)
+
+
+def leaderboard_document(
+    selection: LeaderboardFilter, board: Leaderboard, rows: Sequence[Row], next_page: str | None
+) -> Any:
+    document = {
+        "ranked_by": board.ranked_by,
+        "latest_night": board.latest_night,
+        "too_close_to_call": [row.player for row in board.too_close_to_call],
+        "results": rows,
+        "next": next_page,
+    }
+    form = recent_form(selection, [row.player for row in rows])
+    return LeaderboardSerializer(document, context={"form": form}).data
+
+
+@extend_schema_view(get=extend_schema(parameters=[PageQuery], filters=True))
+class LeaderboardView(StatisticsView):
+    """The players by rank. Filters choose the plays that are counted."""
+
+    filterset_class = LeaderboardFilter
+    serializer_class = LeaderboardSerializer
+
+    def answer(self, selection: LeaderboardFilter) -> Any:
         board = leaderboard(selection)
-        rows = RowSerializer(board.rows, many=True).data
-        return Response({"ranked_by": board.ranked_by, "results": rows, "next": None})
+        return leaderboard_document(selection, board, *slice_of(self.request, board.rows))

@@ -1,4 +1,5 @@
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeVar
 
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
@@ -8,10 +9,12 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from tracker.api.parsing import validated
-from tracker.paging import page_after
+from tracker.paging import bad_cursor, page_after
 
 DEFAULT_PAGE_SIZE = 100
 MAX_PAGE_SIZE = 500
+
+Row = TypeVar("Row")
 
 
 class PageQuery(serializers.Serializer):
@@ -25,6 +28,16 @@ def next_url(request: Request, cursor: object, parameter: str = "cursor") -> str
     if cursor is None:
         return None
     return replace_query_param(request.build_absolute_uri(), parameter, str(cursor))
+
+
+def slice_of(request: Request, rows: Sequence[Row]) -> tuple[Sequence[Row], str | None]:
+    """One page of a list that is worked out whole, and the address of the next."""
+    query = validated(PageQuery(data=request.query_params))
+    cursor = query.get("cursor", "0")
+    if not cursor.isdecimal() or len(cursor) > 9:
+        raise bad_cursor()
+    start, end = int(cursor), int(cursor) + query["page_size"]
+    return rows[start:end], next_url(request, end if end < len(rows) else None)
 
 
 class KeysetPagination(BasePagination):

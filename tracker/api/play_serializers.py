@@ -33,6 +33,8 @@ class SeatSerializer(StrictSerializer):
         child=serializers.IntegerField(), required=False, allow_null=True, max_length=_LONGEST_LIST
     )
     turn_order = _number(help_text="1 for whoever started.")
+    win_chance = serializers.FloatField(read_only=True, help_text="As predicted before the play.")
+    rating_change = serializers.FloatField(read_only=True)
 
     def validate(self, attrs: dict[str, Any]) -> SeatDraft:
         person = attrs.pop("player", {})

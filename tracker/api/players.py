@@ -10,12 +10,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tracker.api.club_view import ClubView
-from tracker.api.filtering import FlagFilter
 from tracker.api.parsing import StrictSerializer, validated
 from tracker.api.permissions import author
 from tracker.clubs.models import Player, Role
 from tracker.clubs.text import name_key, refusal
 from tracker.plays import players
+from tracker.rankings.filters import FlagFilter
 
 
 class PlayerSerializer(StrictSerializer):

@@ -27,6 +27,7 @@ from tracker.plays import history, recording
 from tracker.plays.drafts import PlayDraft
 from tracker.plays.models import Play
 from tracker.rankings.filters import PlayFilter
+from tracker.rankings.rated_plays import with_rated_seats
 
 _IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key", str, "header", description="Repeating a key returns the first play."
@@ -45,7 +46,7 @@ class PlayViewSet(ClubView, viewsets.ModelViewSet):
     roles = {"history": Role.MEMBER}
 
     def get_queryset(self) -> QuerySet[Play]:
-        return self.club.plays.newest_first().with_seats()
+        return with_rated_seats(self.club.plays.newest_first())
 
     def get_object(self) -> Play:
         return get_object_or_404(self.get_queryset(), pk=self.kwargs["pk"])

@@ -2,16 +2,33 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from tracker.api import clubs, leaderboard, players, plays, variants
+from tracker.api import (
+    clubs,
+    columns,
+    head_to_head,
+    leaderboard,
+    nights,
+    players,
+    plays,
+    profiles,
+    seasons,
+    variants,
+)
 
 router = SimpleRouter(use_regex_path=False)
 router.register("variants", variants.VariantViewSet, "api-variant")
 router.register("clubs/<slug:club>/players", players.PlayerViewSet, "api-player")
 router.register("clubs/<slug:club>/plays", plays.PlayViewSet, "api-play")
+router.register("clubs/<slug:club>/seasons", seasons.SeasonViewSet, "api-season")
 
 club_patterns = [
     path("", clubs.ClubDetail.as_view(), name="api-club"),
     path("leaderboard/", leaderboard.LeaderboardView.as_view(), name="api-leaderboard"),
+    path("players/<int:pk>/stats/", profiles.ProfileView.as_view(), name="api-player-stats"),
+    path("players/<int:pk>/ratings/", profiles.RatingList.as_view(), name="api-player-ratings"),
+    path("head-to-head/", head_to_head.HeadToHeadView.as_view(), name="api-head-to-head"),
+    path("columns/", columns.ColumnsView.as_view(), name="api-columns"),
+    path("nights/<day:day>/", nights.NightView.as_view(), name="api-night"),
 ]
 
 urlpatterns = [

@@ -1,4 +1,4 @@
-"""Insert many rows of plain values, several times faster than building model instances."""
+"""Write many rows of plain values, several times faster than building model instances."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -40,6 +40,29 @@ def insert_rows(
         else:
             marks = ", ".join(["%s"] * len(fields))
             cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", [*map(adapted, rows)])
+
+
+def add_to_rows(
+    model: type[models.Model],
+    key: Sequence[str],
+    counters: Sequence[str],
+    rows: Iterable[Sequence[int]],
+) -> None:
+    """Add each row's counters to the stored row with its key, or insert it if there is none."""
+    quote = connection.ops.quote_name
+    table = quote(model._meta.db_table)
+    fields: list[Any] = [model._meta.get_field(name) for name in (*key, *counters)]
+    columns = [quote(field.column) for field in fields]
+    sums = [f"{column} = {table}.{column} + excluded.{column}" for column in columns[len(key) :]]
+    insert = f"INSERT INTO {table} ({', '.join(columns)}) VALUES"
+    or_add = f"ON CONFLICT ({', '.join(columns[: len(key)])}) DO UPDATE SET {', '.join(sums)}"
+    marks = f"({', '.join(['%s'] * len(columns))})"
+    with connection.cursor() as cursor:
+        for batch in batched(rows, 100):
+            cursor.execute(
+                f"{insert} {', '.join([marks] * len(batch))} {or_add}",
+                [value for row in batch for value in row],
+            )
 
 
 def _adapter(field: models.Field) -> Callable[[Any], Any] | None:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
@@ -8,10 +9,11 @@ from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Club
 from tracker.paging import numbered_page
-from tracker.plays.admin.base import ReadOnlyAdmin
-from tracker.rankings.filters import Selection
+from tracker.plays.admin.base import ClubDataAdmin, ReadOnlyAdmin, author
+from tracker.rankings import seasons
+from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import leaderboard
-from tracker.rankings.models import Standing
+from tracker.rankings.models import Season, Standing
 
 
 @admin.register(Standing)
@@ -24,9 +26,30 @@ class LeaderboardAdmin(ReadOnlyAdmin):
         context = self.admin_site.each_context(request)
         context |= {"title": _("Leaderboard"), "clubs": clubs.values(), "shown": shown}
         if shown:
-            selection = Selection(request.GET, shown.plays.all(), club=shown)
-            selection.is_valid()
+            selection = LeaderboardFilter(request.GET, club=shown)
             board = leaderboard(selection)
             context |= {"filter": selection, "board": board}
             context |= {"page": numbered_page(request, board.rows, self.list_per_page)}
         return TemplateResponse(request, "admin/rankings/leaderboard.html", context)
+
+
+class SeasonAdminForm(forms.ModelForm):
+    def clean(self) -> None:
+        if not self.errors:
+            values = {"club": getattr(self.instance, "club", None), **self.cleaned_data}
+            seasons.check_season(Season(pk=self.instance.pk, **values))
+
+
+@admin.register(Season)
+class SeasonAdmin(ClubDataAdmin):
+    form = SeasonAdminForm
+    list_display = ["name", "club", "starts_on", "ends_on"]
+    list_filter = ["club"]
+    list_select_related = ["club"]
+    search_fields = ["name"]
+
+    def save_model(self, request: HttpRequest, obj: Season, form: Any, change: bool) -> None:
+        seasons.save_season(obj, author(request))
+
+    def delete_model(self, request: HttpRequest, obj: Season) -> None:
+        seasons.delete_season(obj, author(request))

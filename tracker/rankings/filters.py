@@ -1,20 +1,24 @@
 """Which plays are counted. Pages and the API share these filters."""
 
+from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
 import django_filters as filters
 from django import forms
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.lookups import GreaterThan
+from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema_field
 
 from games.board import COLUMNS, to_mask
 from games.variants import MAX_PLAYERS, MIN_PLAYERS
-from tracker.clubs.models import Club, Player
+from tracker.clubs.models import Club, Measure, Player
 from tracker.clubs.widgets import LongSelect
 from tracker.plays.forms import variant_choices
 from tracker.plays.models import Play, Seat
+from tracker.rankings.models import RatedSeat, Season
 
 LISTED_PLAYERS = 500
 
@@ -22,8 +26,11 @@ LISTED_PLAYERS = 500
 class ClubFilterSet(filters.FilterSet):
     """Its choices of players and seasons are one club's."""
 
+    leading: Sequence[str] = ()
+    """The filters that a page shows outside its fold."""
+
     def __init__(self, data: Any = None, queryset: Any = None, *, club: Club, **kwargs: Any):
-        super().__init__(data or {}, queryset, **kwargs)
+        super().__init__(data or {}, club.plays.all() if queryset is None else queryset, **kwargs)
         self.club = club
         for one in self.filters.values():
             if isinstance(one, filters.ModelChoiceFilter):
@@ -36,9 +43,23 @@ class ClubFilterSet(filters.FilterSet):
         return None if value == "" else value
 
     @property
+    def question(self) -> list[tuple[str, Any]]:
+        """Equal for two sets of filters that ask the same."""
+        values = ((name, self.value(name)) for name in self.filters)
+        return [(name, getattr(value, "pk", value)) for name, value in values if value is not None]
+
+    @property
+    def leading_fields(self) -> list[forms.BoundField]:
+        return [self.form[name] for name in self.leading]
+
+    @property
+    def folded_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.form if field.name not in self.leading]
+
+    @property
     def active(self) -> list[str]:
-        """The filters in force, in words."""
-        fields = ((field, self.value(name)) for name, field in self.form.fields.items())
+        """The folded filters in force, in words."""
+        fields = ((bound.field, self.value(bound.name)) for bound in self.folded_fields)
         return [
             f"{field.label}: {_label_of(field, value)}"
             for field, value in fields
@@ -47,14 +68,28 @@ class ClubFilterSet(filters.FilterSet):
 
 
 def _label_of(field: Any, value: Any) -> Any:
-    if isinstance(value, str):
-        return {str(key): label for key, label in field.choices}.get(str(value), value)
+    if isinstance(value, str | bool):
+        return {str(key): label for key, label in field.choices}.get(str(value).lower(), value)
     return value
 
 
 @extend_schema_field(int)
 class ByIdFilter(filters.ModelChoiceFilter):
     pass
+
+
+@extend_schema_field(bool)
+class FlagFilter(filters.TypedChoiceFilter):
+    """Unlike the stock boolean filter, refuses a value that is neither true nor false."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        choices = [("", "–"), ("true", _("Yes")), ("false", _("No"))]
+        super().__init__(*args, choices=choices, coerce="true".__eq__, **kwargs)
+
+
+@extend_schema_field(int)
+class CountFilter(filters.Filter):
+    field_class = forms.IntegerField
 
 
 def player_filter(label: Any, **options: Any) -> ByIdFilter:
@@ -83,12 +118,96 @@ def _number_filter(label: Any, numbers: Any, **options: Any) -> filters.ChoiceFi
 
 
 class Selection(ClubFilterSet):
+    """Narrows plays, or rated seats, which have the same fields."""
+
+    season = ByIdFilter(
+        queryset=Season.objects.all(), label=_("Season"), empty_label=_("Any"), method="in_season"
+    )
     played_from = _date_filter(_("From"), "gte")
     played_to = _date_filter(_("To"), "lte")
     variant = filters.ChoiceFilter(
         label=_("Variant"), choices=variant_choices, empty_label=_("Any")
     )
     player_count = _number_filter(_("Players"), range(MIN_PLAYERS, MAX_PLAYERS + 1))
+
+    def in_season(self, rows: QuerySet, name: str, season: Season) -> QuerySet:
+        return rows.filter(played_on__range=(season.starts_on, season.ends_on))
+
+    def as_an_option(self, rows: QuerySet, name: str, value: Any) -> QuerySet:
+        """For a parameter that shapes the answer and leaves the plays alone."""
+        return rows
+
+    @property
+    def is_everything(self) -> bool:
+        """Then the stored totals are the answer."""
+        return all(self.value(name) is None for name in Selection.base_filters)
+
+    @property
+    def query(self) -> str:
+        """Carries the choice of plays over to another page."""
+        chosen = [pair for pair in self.question if pair[0] in Selection.base_filters]
+        return f"?{urlencode(chosen)}" if chosen else ""
+
+    @property
+    def last_day(self) -> date | None:
+        season = self.value("season")
+        return min(filter(None, [season and season.ends_on, self.value("played_to")]), default=None)
+
+    def narrow(self, rows: QuerySet) -> QuerySet:
+        self.is_valid()
+        narrowed: QuerySet = self.filter_queryset(rows)
+        return narrowed
+
+    def seats(self) -> QuerySet[RatedSeat]:
+        return self.narrow(self.club.rated_seats.all())
+
+    def seats_of(self, *players: Any) -> QuerySet[RatedSeat]:
+        # Naming the club as well would tempt the database to use the wrong index.
+        return self.narrow(RatedSeat.objects.filter(player__in=players))
+
+
+SORTS = {
+    "rating": _("Rating"),
+    "wins": _("Wins"),
+    "win_rate": _("Win rate"),
+    "wins_above_expected": _("Wins above expectation"),
+    "average_place": _("Average place"),
+    "average_columns": _("Average columns"),
+    "plays": _("Plays"),
+    "name": _("Name"),
+}
+
+
+class LeaderboardFilter(Selection):
+    min_plays = CountFilter(label=_("Fewest plays"), min_value=0, method="as_an_option")
+    retired = FlagFilter(label=_("Retired too"), method="as_an_option")
+    ranked_by = filters.ChoiceFilter(
+        label=_("Rank by"), choices=Measure.choices, empty_label=_("Usual"), method="as_an_option"
+    )
+    sort = filters.ChoiceFilter(
+        label=_("Sort by"), choices=[*SORTS.items()], empty_label=_("Rank"), method="as_an_option"
+    )
+
+    @property
+    def measure(self) -> Measure:
+        usual = self.club.seasons_ranked_by if self.value("season") else self.club.ranked_by
+        return Measure(self.value("ranked_by") or usual)
+
+
+class ColumnsFilter(Selection):
+    leading = ["player"]
+    player = player_filter(_("Compare a player with the club"), method="as_an_option")
+
+
+class RivalsFilter(Selection):
+    leading = ["player", "opponent"]
+    player = player_filter(_("Player"), method="as_an_option")
+    opponent = player_filter(_("Against"), method="as_an_option")
+
+    @property
+    def rivals(self) -> list[Player]:
+        """Two different players, one, or none."""
+        return list(dict.fromkeys(filter(None, [self.value("player"), self.value("opponent")])))
 
 
 class PlayFilter(Selection):

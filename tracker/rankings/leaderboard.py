@@ -1,61 +1,183 @@
 """The leaderboard that pages, the admin, the API and the command all show."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from math import hypot
+from typing import Any
 
-from django.db.models import Avg, Count, F, Q, Sum
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Sum
 
 from tracker.clubs.models import Measure
-from tracker.plays.models import Seat
-from tracker.rankings.filters import Selection
+from tracker.plays.models import Play
+from tracker.rankings.filters import LeaderboardFilter
+from tracker.rankings.method import PROVISIONAL_PLAYS, deviation_of, rating_of
+from tracker.rankings.models import RatedSeat
+from tracker.rankings.remembering import remembered
+from tracker.rankings.tallies import SCORE_FIELDS, TWELFTHS, Score
+
+CLEAR_LEAD = 1.28
+"""A lead of this many deviations is real nine times in ten."""
+
+SCORE_SUMS = {
+    "plays": Count("*"),
+    "wins": Count("winner", filter=Q(winner=True)),
+    "expected_twelfths": Sum(TWELFTHS / F("player_count")),
+    "placed": Count("place", filter=Q(places_known=True)),
+    "place_total": Sum("place", filter=Q(places_known=True), default=0),
+    "counted": Count("columns_claimed"),
+    "column_total": Sum("columns_claimed", default=0),
+}
+"""`Totals.add` in SQL."""
 
 
-@dataclass
-class Row:
+@dataclass(slots=True, kw_only=True)
+class Row(Score):
     player: int
     name: str
-    plays: int
-    wins: int
-    expected_wins: float
-    average_columns: float | None
+    retired: bool = False
+    rating: float
+    deviation: float
+    rated_plays: int
+    """All their plays up to the period's end, selected or not."""
     rank: int = 0
+    movement: int | None = 0
+    """Places gained on the latest night; None for someone who was not listed before it."""
 
     @property
-    def losses(self) -> int:
-        return self.plays - self.wins
-
-    @property
-    def win_rate(self) -> float:
-        return self.wins / self.plays
-
-    @property
-    def wins_above_expected(self) -> float:
-        return round(self.wins - self.expected_wins, 6)
+    def provisional(self) -> bool:
+        return self.rated_plays < PROVISIONAL_PLAYS
 
 
 @dataclass
 class Leaderboard:
     ranked_by: Measure
     rows: list[Row]
+    latest_night: date | None
+    too_close_to_call: list[Row]
+    """The leader and those who may well be as good; empty if the lead is clear."""
+
+    def row_of(self, player: int) -> Row | None:
+        return next((row for row in self.rows if row.player == player), None)
 
 
-def leaderboard(selection: Selection) -> Leaderboard:
-    seats = Seat.objects.filter(
-        play__in=selection.filter_queryset(selection.club.plays.all()),
-        player__in=selection.club.players.active(),
+def leaderboard(selection: LeaderboardFilter) -> Leaderboard:
+    question = ("leaderboard", selection.question)
+    return remembered(selection.club, question, lambda: _work_out(selection))
+
+
+def after_play(play: Play) -> list[Row]:
+    """The rows of the play's players, each with the movement that the play gave it."""
+    board = leaderboard(LeaderboardFilter(club=play.club))
+    _mark_movement(board.rows, play.rated_seats.all(), board.ranked_by, 1)
+    seated = {seat.player_id for seat in play.seats.all()}
+    return [row for row in board.rows if row.player in seated]
+
+
+def rank(rows: Iterable[Row], measure: Measure) -> list[Row]:
+    """Sort the rows and number them. Equal values share a rank."""
+    by_rating = measure == Measure.RATING
+    keyed = [
+        ((by_rating and row.provisional, -round(getattr(row, measure), 9)), row) for row in rows
+    ]
+    keyed.sort(key=lambda pair: (pair[0], pair[1].name.casefold()))
+    first_with: dict[Any, int] = {}
+    for number, (key, row) in enumerate(keyed, start=1):
+        row.rank = first_with.setdefault(key, number)
+    return [row for _key, row in keyed]
+
+
+def make_row(player: int, score: Sequence[int], *state: Any) -> Row:
+    name, retired, mean, variance, number = state
+    return Row(
+        *score,
+        player=player,
+        name=name,
+        retired=retired,
+        rating=rating_of(mean),
+        deviation=deviation_of(variance),
+        rated_plays=number,
     )
-    totals = (
-        seats.values_list("player", "player__name")
-        .order_by()
-        .annotate(
-            Count("pk"),
-            wins=Count("pk", filter=Q(winner=True)),
-            expected=Sum(1.0 / F("play__player_count")),
-            average=Avg("columns_claimed"),
+
+
+def _work_out(selection: LeaderboardFilter) -> Leaderboard:
+    measure, fewest = selection.measure, max(selection.value("min_plays") or 0, 1)
+    with_retired = selection.value("retired")
+    listed = (r for r in _rows(selection) if r.plays >= fewest and (with_retired or not r.retired))
+    rows = rank(listed, measure)
+    seats = selection.seats()
+    night = seats.order_by("-played_on").values_list("played_on", flat=True).first()
+    if night:
+        _mark_movement(rows, seats.filter(played_on=night), measure, fewest)
+    close = _too_close_to_call(rows) if measure == Measure.RATING else []
+    return Leaderboard(measure, _sorted(rows, selection.value("sort")), night, close)
+
+
+def _rows(selection: LeaderboardFilter) -> Iterator[Row]:
+    standings = selection.club.standings.all()
+    person = ("pk", "player__name", "player__is_retired")
+    state: Sequence[Any] = ("mean", "variance", "number")
+    if selection.is_everything:
+        for player, *values in standings.values_list(*person, *state, *SCORE_FIELDS):
+            yield make_row(player, values[5:], *values[:5])
+        return
+    sums = selection.seats().filter(is_guest=False).values_list("player").annotate(**SCORE_SUMS)
+    scores = {player: score for player, *score in sums}
+    if last_day := selection.last_day:
+        until = RatedSeat.objects.filter(player=OuterRef("pk"), played_on__lte=last_day)
+        state = [Subquery(until.order_by("-played_on", "-number").values(f)[:1]) for f in state]
+    for player, *values in standings.values_list(*person, *state):
+        if player in scores and None not in values:  # a write may come between the two reads
+            yield make_row(player, scores[player], *values)
+
+
+def _mark_movement(
+    rows: list[Row], recent: QuerySet[RatedSeat], measure: Measure, fewest: int
+) -> None:
+    """Compare each rank with what it would be without the recent seats."""
+    gains = {
+        player: gain
+        for player, *gain in recent.values_list("player").annotate(
+            **{name: SCORE_SUMS[name] for name in ("plays", "wins", "expected_twelfths")},
+            points=Sum("rating_change"),
         )
-    )
-    rows = sorted(
-        (Row(*row) for row in totals), key=lambda row: (-row.wins_above_expected, row.name)
-    )
+    }
+    present = {row.player: row.rank for row in rows}
+    earlier = (_without(row, *gains[row.player]) if row.player in gains else row for row in rows)
+    then = {
+        row.player: row.rank for row in rank((r for r in earlier if r.plays >= fewest), measure)
+    }
     for row in rows:
-        row.rank = 1 + sum(other.wins_above_expected > row.wins_above_expected for other in rows)
-    return Leaderboard(Measure.WINS_ABOVE_EXPECTED, rows)
+        row.rank = present[row.player]
+        row.movement = then[row.player] - row.rank if row.player in then else None
+
+
+def _without(row: Row, plays: int, wins: int, expected_twelfths: int, points: float) -> Row:
+    return replace(
+        row,
+        plays=row.plays - plays,
+        wins=row.wins - wins,
+        expected_twelfths=row.expected_twelfths - expected_twelfths,
+        rating=row.rating - points,
+        rated_plays=row.rated_plays - plays,
+    )
+
+
+def _too_close_to_call(rows: list[Row]) -> list[Row]:
+    close = [
+        row
+        for row in rows
+        if row.provisional == rows[0].provisional
+        and rows[0].rating - row.rating < CLEAR_LEAD * hypot(rows[0].deviation, row.deviation)
+    ]
+    return close if len(close) > 1 else []
+
+
+def _sorted(rows: list[Row], by: str | None) -> list[Row]:
+    """Best first, and the unknown last."""
+    if by is None:
+        return rows
+    if by == "name":
+        return sorted(rows, key=lambda row: row.name.casefold())
+    sign = 1 if by == "average_place" else -1
+    return sorted(rows, key=lambda row: (getattr(row, by) is None, sign * (getattr(row, by) or 0)))

@@ -1,9 +1,202 @@
-from tracker.clubs.models import Player
+"""Seasons, and what is derived from the plays. Only `tracker.rankings.updating` writes the rest."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from tracker.clubs.models import Club, Player
+from tracker.clubs.text import NAME_LENGTH
+from tracker.plays.models import Play
+from tracker.rankings.method import deviation_of, rating_of
+
+UNKNOWN_TURN = 0
+DATES_REVERSED = _("A season cannot end before it starts.")
 
 
-class Standing(Player):
-    """Gives the leaderboard its place in the admin."""
+class Season(models.Model):
+    """Changed only through `tracker.rankings.seasons`."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="seasons")
+    name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    starts_on = models.DateField(_("first day"))
+    ends_on = models.DateField(_("last day"))
+
+    leaders: Sequence[Any] = ()
+    """Leaderboard rows, filled in by `tracker.rankings.champions`."""
 
     class Meta:
-        proxy = True
+        ordering = ["-starts_on", "-id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(ends_on__gte=F("starts_on")),
+                name="season_dates",
+                violation_error_message=DATES_REVERSED,
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        query = {"season": self.pk, "retired": "true"}  # a champion who retires keeps the title
+        return reverse("leaderboard", args=[self.club.slug], query=query)
+
+    @property
+    def finished(self) -> bool:
+        return self.ends_on < self.club.today()
+
+    @property
+    def champions(self) -> Sequence[Any]:
+        return self.leaders if self.finished else []
+
+
+class ProgressFields(models.Model):
+    """A player's state after a play: `tracker.rankings.tallies.Progress`, stored."""
+
+    played_on = models.DateField()
+    number = models.IntegerField()
+    mean = models.FloatField()
+    variance = models.FloatField()
+    peak = models.FloatField()
+    streak = models.IntegerField()
+    best_streak = models.IntegerField()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def rating(self) -> float:
+        return rating_of(self.mean)
+
+    @property
+    def deviation(self) -> float:
+        return deviation_of(self.variance)
+
+
+class RatedSeat(ProgressFields):
+    """A seat with its rating, and a copy of its facts so that statistics need no join.
+
+    Within a club, ids rise in the order played.
+    """
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="rated_seats", db_index=False)
+    # These go when their club does; a cascade of their own would only slow that down.
+    play = models.ForeignKey(Play, models.DO_NOTHING, related_name="rated_seats")
+    player = models.ForeignKey(
+        Player, models.DO_NOTHING, related_name="rated_seats", db_index=False
+    )
+    position = models.IntegerField()
+    variant = models.CharField(max_length=50)
+    player_count = models.SmallIntegerField()
+    places_known = models.BooleanField()
+    all_listed = models.BooleanField(help_text="Every seat of the play says which columns.")
+    is_guest = models.BooleanField()
+    winner = models.BooleanField()
+    place = models.SmallIntegerField()
+    columns_claimed = models.SmallIntegerField(null=True)
+    column_mask = models.SmallIntegerField(null=True)
+    turn_order = models.SmallIntegerField(null=True)
+    win_chance = models.FloatField()
+    rating_change = models.FloatField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["club", "played_on", "position"], name="rated_by_moment"),
+            models.Index(fields=["player", "played_on", "number"], name="rated_by_player_and_day"),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["player", "number"], name="one_rating_per_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"Player {self.player_id} in play {self.play_id}"
+
+
+class Standing(ProgressFields):
+    """A regular player's latest state, and `tracker.rankings.tallies.Totals` over all plays."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True)
+    club = models.ForeignKey(Club, models.CASCADE, related_name="standings")
+    plays = models.IntegerField()
+    wins = models.IntegerField()
+    expected_twelfths = models.IntegerField()
+    placed = models.IntegerField()
+    place_total = models.IntegerField()
+    counted = models.IntegerField()
+    column_total = models.IntegerField()
+    listed = models.IntegerField()
+    places = models.JSONField()
+    columns = models.JSONField()
+
+    class Meta:
         verbose_name_plural = "leaderboard"
+
+    def __str__(self) -> str:
+        return f"Standing of player {self.pk}"
+
+
+class Matchup(models.Model):
+    """One player's record against another. Each pair has a row in both directions."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="matchups")
+    player = models.ForeignKey(Player, models.DO_NOTHING, related_name="+", db_index=False)
+    opponent = models.ForeignKey(
+        Player, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
+    )
+    plays = models.IntegerField()
+    wins = models.IntegerField()
+    losses = models.IntegerField()
+    ahead = models.IntegerField()
+    behind = models.IntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["player", "opponent", "club"], name="one_matchup")
+        ]
+
+    def __str__(self) -> str:
+        return f"Player {self.player_id} against {self.opponent_id}"
+
+
+class ColumnTally(models.Model):
+    """How many seats ended with exactly these columns."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="column_tallies", db_index=False)
+    column_mask = models.SmallIntegerField()
+    all_listed = models.BooleanField()
+    winner = models.BooleanField()
+    seats = models.IntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["club", "column_mask", "all_listed", "winner"], name="one_column_tally"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.seats} seats with columns {self.column_mask:b}"
+
+
+class TurnTally(models.Model):
+    """How many seats won, or lost, from one place in the turn order."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="turn_tallies", db_index=False)
+    player_count = models.SmallIntegerField()
+    turn = models.SmallIntegerField(help_text="UNKNOWN_TURN, since null cannot be part of a key.")
+    winner = models.BooleanField()
+    seats = models.IntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["club", "player_count", "turn", "winner"], name="one_turn_tally"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.seats} seats going {self.turn} of {self.player_count}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import pairwise
 from random import Random
 
 from django.contrib.auth.models import User
@@ -16,6 +17,8 @@ from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.roster import Roster
 from tracker.plays.storing import add_plays
 from tracker.plays.writing import writing
+from tracker.rankings.models import Season
+from tracker.rankings.seasons import save_season
 
 SLUG = "demo"
 WEEKS = 52
@@ -32,6 +35,7 @@ _REGULARS = {
     "Yuki": (SimulatedPlayer(24, 0.3), 0.45),
 }
 _NEWCOMER = "Otto"
+_QUARTERS = ["Winter", "Spring", "Summer", "Autumn"]
 _GUEST = "Visiting cousin"
 _LOCATIONS = ["The Belay Café", "Priya's kitchen", "Library back room"]
 
@@ -45,6 +49,8 @@ def create_demo() -> Club:
     drafts = _a_year_of_nights(club.today(), Random(1980))
     with writing(club, None) as writer:
         add_plays(writer, [check_play(club, draft, roster=roster) for draft in drafts])
+    for season in _quarters(club):
+        save_season(season, None)
     hand_demo_to_administrators()
     return club
 
@@ -53,6 +59,16 @@ def hand_demo_to_administrators() -> None:
     for club in Club.objects.filter(slug=SLUG, is_simulated=True):
         for user in User.objects.filter(is_superuser=True):
             Membership.objects.get_or_create(club=club, user=user, defaults={"role": Role.OWNER})
+
+
+def _quarters(club: Club) -> Iterator[Season]:
+    """The quarter that is running, and the three before it."""
+    today = club.today()
+    running = today.year * 4 + (today.month - 1) // 3
+    starts = [date(q // 4, q % 4 * 3 + 1, 1) for q in range(running - 3, running + 2)]
+    for start, following in pairwise(starts):
+        name = f"{_QUARTERS[start.month // 3]} {start.year}"
+        yield Season(club=club, name=name, starts_on=start, ends_on=following - timedelta(days=1))
 
 
 def _a_year_of_nights(today: date, random: Random) -> Iterator[PlayDraft]:

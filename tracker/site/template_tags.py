@@ -1,9 +1,14 @@
 """Filters and tags that format values for every template. They compute no scores."""
 
+from collections.abc import Iterable, Sequence
+from typing import Any
+
 from django import template
 from django.templatetags.static import static
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
 
 register = template.Library()
 
@@ -25,6 +30,30 @@ def avatar(name: str, player_id: int) -> SafeString:
     return format_html(markup, player_id % AVATAR_COLOURS, name[:1].upper())
 
 
+@register.simple_tag
+def form_dots(results: Sequence[bool], won: str, lost: str) -> SafeString:
+    dots = format_html_join("", '<i class="{}"></i>', (["win" * result] for result in results))
+    words = ", ".join(won if result else lost for result in results)
+    return format_html('<span class="form" role="img" aria-label="{}">{}</span>', words, dots)
+
+
+@register.simple_tag(takes_context=True)
+def current(context: template.Context, *routes: str) -> SafeString:
+    """Marks a link as the present page's, when that is one of these routes."""
+    match = context["request"].resolver_match
+    return SafeString(' aria-current="page"' if match and match.url_name in routes else "")
+
+
+@register.filter
+def names(people: Iterable[Any]) -> str:
+    return str(get_text_list([person.name for person in people], _("and")))
+
+
+@register.filter
+def magnitude(number: int) -> int:
+    return abs(number)
+
+
 @register.filter
 def percent(share: float | None, places: int = 0) -> str:
     return UNKNOWN if share is None else f"{share:.{places}%}"
@@ -36,11 +65,12 @@ def decimal(number: float | None, places: int = 1) -> str:
 
 
 @register.filter
-def signed(number: float, places: int = 0) -> str:
-    return f"{number:+z.{places}f}".replace("-", "−")
+def signed(number: float | None, places: int = 0) -> str:
+    return UNKNOWN if number is None else f"{number:+z.{places}f}".replace("-", "−")
 
 
 @register.filter
-def trend(number: float | None) -> str:
-    """A class name for a number's sign."""
-    return "level" if not number else "up" if number > 0 else "down"
+def trend(number: float | None, places: int = 9) -> str:
+    """A class name for a number's sign, once rounded."""
+    shown = round(number or 0, places)
+    return "up" if shown > 0 else "down" if shown < 0 else "level"

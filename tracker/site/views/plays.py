@@ -11,6 +11,8 @@ from tracker.plays.board import claims_board
 from tracker.plays.history import deleted_plays, steps_of
 from tracker.plays.models import Play
 from tracker.rankings.filters import PlayFilter, offer_players
+from tracker.rankings.leaderboard import after_play
+from tracker.rankings.rated_plays import with_rated_seats
 
 PLAYS_PER_PAGE = 30
 
@@ -33,7 +35,7 @@ def deleted_play_list(request: ClubRequest, club: Club) -> HttpResponse:
 
 @club_view()
 def play_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    play = get_object_or_404(Play.with_deleted.with_seats(), club=club, pk=pk)
+    play = get_object_or_404(with_rated_seats(Play.with_deleted.all()), club=club, pk=pk)
     member = request.access.is_member
     if play.is_deleted and not member:
         raise Http404
@@ -47,5 +49,6 @@ def play_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         "has_earlier": same_day.filter(position__lt=play.position).exists(),
         "has_later": same_day.filter(position__gt=play.position).exists(),
         "steps": steps_of(play) if member else [],
+        "moves": after_play(play) if member and "saved" in request.GET else [],
     }
     return render(request, "site/play.html", context)

@@ -1,0 +1,37 @@
+import json
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from typing import Any
+
+from tracker.api.leaderboard import leaderboard_document
+from tracker.clubs.management.base import TopoutCommand, club_named
+from tracker.rankings.filters import LeaderboardFilter
+from tracker.rankings.leaderboard import Row, leaderboard
+
+
+class Command(TopoutCommand):
+    help = "Print a club's leaderboard."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--club", required=True, metavar="SLUG")
+        parser.add_argument("--json", action="store_true", help="the API's JSON, with all rows")
+
+    def handle(self, **options: Any) -> None:
+        selection = LeaderboardFilter(club=club_named(options["club"]))
+        board = leaderboard(selection)
+        if options["json"]:
+            self.stdout.write(json.dumps(leaderboard_document(selection, board, board.rows, None)))
+        else:
+            self.stdout.write("\n".join(_table(board.rows)) if board.rows else "No plays yet.")
+
+
+def _table(rows: list[Row]) -> Iterator[str]:
+    width = max(len("Player"), *(len(row.name) for row in rows))
+    yield f"Rank  {'Player':{width}}      Rating    Won   Lost  Win rate  Above expected"
+    for row in rows:
+        yield (
+            f"{row.rank:4}  {row.name:{width}}  {row.rating:5.0f} ±{row.deviation:3.0f}"
+            f" {row.wins:6} {row.losses:6} {row.win_rate:9.0%} {row.wins_above_expected:+z15.1f}"
+            + "  provisional"
+            * row.provisional
+        )

@@ -1,0 +1,127 @@
+"""How players fare against each other."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db.models import Count, QuerySet
+
+from tracker.clubs.models import Player
+from tracker.rankings.filters import Selection
+from tracker.rankings.models import Matchup, RatedSeat
+from tracker.rankings.rates import Rate
+from tracker.rankings.remembering import remembered
+from tracker.rankings.tallies import RIVALRY_FIELDS, Outcome, Rivalries, Rivalry, count_rivalries
+from tracker.rankings.updating import by_play, rivalry_values
+
+GRID_PLAYERS = 12
+_DOUBT = 6
+"""Level plays added to each record when ordering them, so that 9–2 comes before 1–0."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Meeting(Rivalry):
+    player: int
+    name: str
+    opponent: int
+    opponent_name: str
+
+    @property
+    def finished_ahead(self) -> Rate:
+        return Rate(self.ahead, self.plays)
+
+    @property
+    def edge(self) -> float:
+        return (self.ahead - self.behind) / (self.plays + _DOUBT)
+
+
+class Grid(NamedTuple):
+    players: dict[int, str]
+    meetings: dict[tuple[int, int], Meeting]
+
+    @property
+    def rows(self) -> list[tuple[int, str, list[Meeting | None]]]:
+        return [
+            (player, name, [self.meetings.get((player, other)) for other in self.players])
+            for player, name in self.players.items()
+        ]
+
+
+def against_everyone(selection: Selection, player: Player) -> list[Meeting]:
+    """From the player's best match-up to the worst."""
+
+    def work_out() -> list[Meeting]:
+        if selection.is_everything:
+            rivalries = _stored(Matchup.objects.filter(player=player))
+        else:
+            plays = selection.seats_of(player).values("play")
+            rivalries = _counted(RatedSeat.objects.filter(play__in=plays))
+        names = dict(selection.club.players.regulars().values_list("pk", "name"))
+        own = {pair: rivalry for pair, rivalry in rivalries.items() if pair[0] == player.pk}
+        return sorted(_named(own, names), key=lambda one: (-one.edge, one.opponent_name))
+
+    return remembered(selection.club, ("rivals", selection.question, player.pk), work_out)
+
+
+def between(selection: Selection, player: Player, opponent: Player) -> Meeting:
+    def work_out() -> Meeting:
+        pair = player.pk, opponent.pk
+        names = {player.pk: player.name, opponent.pk: opponent.name}
+        return _named({pair: _among(selection, pair).get(pair, Rivalry())}, names)[0]
+
+    question = ("pair", selection.question, player.pk, opponent.pk)
+    return remembered(selection.club, question, work_out)
+
+
+def grid(selection: Selection) -> Grid:
+    """Everyone against everyone, among those who have played most."""
+
+    def work_out() -> Grid:
+        busiest: QuerySet = selection.club.standings.all()
+        if not selection.is_everything:
+            busiest = selection.seats().filter(is_guest=False).values("player")
+            busiest = busiest.annotate(plays=Count("pk"))
+        active = busiest.filter(player__is_retired=False).order_by("-plays", "player_id")
+        ids = list(active.values_list("player", flat=True)[:GRID_PLAYERS])
+        players = Player.objects.filter(pk__in=ids).order_by("name_key")
+        names = dict(players.values_list("pk", "name"))
+        meetings = _named(_among(selection, ids), names)
+        meetings.sort(key=lambda one: (one.name, one.opponent_name))
+        return Grid(names, {(one.player, one.opponent): one for one in meetings})
+
+    return remembered(selection.club, ("grid", selection.question), work_out)
+
+
+def _among(selection: Selection, players: Sequence[int]) -> dict[tuple[int, int], Rivalry]:
+    if selection.is_everything:
+        return _stored(Matchup.objects.filter(player__in=players, opponent__in=players))
+    seats = selection.seats_of(*players)
+    shared = seats.values("play").annotate(seated=Count("pk")).filter(seated__gt=1).values("play")
+    return _counted(RatedSeat.objects.filter(play__in=shared))
+
+
+def _stored(matchups: QuerySet[Matchup]) -> dict[tuple[int, int], Rivalry]:
+    rows = matchups.values_list("player", "opponent", *RIVALRY_FIELDS)
+    return {(player, opponent): Rivalry(*counts) for player, opponent, *counts in rows}
+
+
+def _counted(seats: QuerySet[RatedSeat]) -> Rivalries:
+    rivalries: Rivalries = defaultdict(Rivalry)
+    for table in by_play(seats.order_by("play_id").values_list(*Outcome._fields).iterator()):
+        count_rivalries(rivalries, table)
+    return rivalries
+
+
+def _named(rivalries: dict[tuple[int, int], Rivalry], names: dict[int, str]) -> list[Meeting]:
+    return [
+        Meeting(
+            *rivalry_values(rivalry),
+            player=player,
+            name=names[player],
+            opponent=opponent,
+            opponent_name=names[opponent],
+        )
+        for (player, opponent), rivalry in rivalries.items()
+        if player in names and opponent in names
+    ]

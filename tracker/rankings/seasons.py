@@ -1,0 +1,48 @@
+"""The one way to add, change and delete a season."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+
+from tracker.clubs.text import clean_name, name_key, refusal
+from tracker.plays.models import Action, Kind
+from tracker.plays.writing import StaleVersion, writing
+from tracker.rankings.models import DATES_REVERSED, Season
+
+
+def check_season(season: Season) -> None:
+    """Tidy the name, and refuse a taken name or dates in the wrong order."""
+    season.name = clean_name(season.name)
+    others = season.club.seasons.exclude(pk=season.pk or 0).values_list("name", flat=True)
+    if name_key(season.name) in map(name_key, others):
+        message = _("There is already a season called %(name)s.") % {"name": season.name}
+        raise refusal("name", "name_taken", message)
+    if season.ends_on < season.starts_on:
+        raise refusal("ends_on", "date_order", str(DATES_REVERSED))
+
+
+def save_season(season: Season, user: User | None) -> Season:
+    with writing(season.club, user) as writer:
+        if season.pk and not season.club.seasons.filter(pk=season.pk).exists():
+            raise StaleVersion(_("Someone else has deleted this season."))
+        check_season(season)
+        action = Action.UPDATED if season.pk else Action.CREATED
+        season.save()
+        writer.log(Kind.SEASON, action, [season_content(season)])
+    return season
+
+
+def delete_season(season: Season, user: User | None) -> None:
+    with writing(season.club, user) as writer:
+        if Season.objects.filter(pk=season.pk).delete()[0]:
+            writer.log(Kind.SEASON, Action.DELETED, [season_content(season)])
+
+
+def season_content(season: Season) -> dict[str, Any]:
+    return {
+        "id": season.pk,
+        "name": season.name,
+        "starts_on": season.starts_on.isoformat(),
+        "ends_on": season.ends_on.isoformat(),
+    }
