@@ -31,14 +31,16 @@ class Skill(NamedTuple):
 class Constants(NamedTuple):
     """What `python -m benchmarks.fit` fits."""
 
-    newcomer_deviation: float = 0.5
+    newcomer_deviation: float = 0.36
+    table_slope: float = 0.21
+    """How much more skill tells for each player beyond two."""
     turn_advantage: float = 0.14
     """The log-odds gained by playing one seat earlier."""
-    column_slope: float = 0.6
+    column_slope: float = 0.57
     """How much of an edge in winning shows in the race for a single column."""
-    column_weight: float = 1.5
+    column_weight: float = 1.12
     """What a claimed column is worth, in independent draws."""
-    place_weight: float = 0.6
+    place_weight: float = 0.43
     """What the order of the losers is worth beside the win."""
 
 
@@ -77,22 +79,26 @@ def rate_play(
     skills: Sequence[Skill], finishes: Sequence[Finish], target: int, constants: Constants = FITTED
 ) -> tuple[list[float], list[Skill]]:
     """The win chances before a play and the skills after it. `target` is the columns to win."""
-    strengths = _strengths(skills, [finish.turn_order for finish in finishes], constants)
+    turn_orders, counts = [], []
+    for finish in finishes:
+        turn_orders.append(finish.turn_order)
+        count = target if finish.winner else finish.columns_claimed
+        if count is not None:
+            counts.append(count)
+    strengths = _strengths(skills, turn_orders, constants)
     chances = _shares(strengths)
-    counts = [target if finish.winner else finish.columns_claimed for finish in finishes]
-    known = [count for count in counts if count is not None]
-    if len(known) == len(counts):
-        evidence = _from_counts(strengths, known, target, constants)
+    if len(counts) == len(finishes):
+        evidence = _from_counts(strengths, counts, target, constants)
     else:
         evidence = _from_places(chances, [finish.place for finish in finishes], constants)
+    scale = _table_scale(len(skills), constants)
     after = []
-    for (mean, variance), finish, chance, (slope, curvature) in zip(
-        skills, finishes, chances, evidence, strict=True
-    ):
-        if finish.winner:
-            slope = max(slope, WINNERS_FLOOR * (1 - chance))
-        variance /= 1 + variance * curvature
-        after.append(Skill(mean + variance * slope, variance))
+    for seat, (mean, variance) in enumerate(skills):
+        slope, curvature = evidence[seat]
+        if finishes[seat].winner:
+            slope = max(slope, WINNERS_FLOOR * (1 - chances[seat]))
+        variance /= 1 + variance * curvature * scale * scale
+        after.append(Skill(mean + variance * slope * scale, variance))
     return chances, after
 
 
@@ -106,11 +112,16 @@ def _strengths(
     average_free_turn = 0.0
     if unknown := turn_orders.count(None):
         average_free_turn = (seats * (seats + 1) // 2 - sum(filter(None, turn_orders))) / unknown
-    middle, advantage = (seats + 1) / 2, constants.turn_advantage
+    scale = flattening * _table_scale(seats, constants)
+    middle, advantage = (seats + 1) / 2, flattening * constants.turn_advantage
     return [
-        flattening * (skill.mean + advantage * (middle - (turn or average_free_turn)))
+        scale * skill.mean + advantage * (middle - (turn or average_free_turn))
         for skill, turn in zip(skills, turn_orders, strict=True)
     ]
+
+
+def _table_scale(seats: int, constants: Constants) -> float:
+    return 1 + constants.table_slope * (seats - 2)
 
 
 def _shares(strengths: Sequence[float], slope: float = 1.0) -> list[float]:
@@ -129,8 +140,8 @@ def _from_counts(
     usually_claimed = target * (1 + LOSERS_PROGRESS * (len(counts) - 1))
     information = weight * slope * usually_claimed
     return [
-        (weight * (count - claimed * share), information * share * (1 - share))
-        for count, share in zip(counts, _shares(strengths, slope), strict=True)
+        (weight * (counts[seat] - claimed * share), information * share * (1 - share))
+        for seat, share in enumerate(_shares(strengths, slope))
     ]
 
 
