@@ -196,7 +196,7 @@ class LeaderboardFilter(Selection):
 
 class ColumnsFilter(Selection):
     leading = ["player"]
-    player = player_filter(_("Compare a player with the club"), method="as_an_option")
+    player = player_filter(_("Compare a player"), method="as_an_option")
 
 
 class RivalsFilter(Selection):
