@@ -1,0 +1,135 @@
+"""The ink, type and simple shapes that both pages share. Lengths are in points."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import cos, pi, sin
+
+from reportlab.lib.units import inch
+from reportlab.lib.utils import simpleSplit
+from reportlab.pdfgen.canvas import Canvas
+
+from games.geometry import Point
+from games.messages import Message
+from games.messages import gettext_noop as _
+
+MM: float = inch / 25.4
+MARGIN: float = inch / 4
+
+RED = "#c2261f"
+ROSE = "#e3a59f"
+BLUSH = "#fbe6e1"
+CREAM = "#fff6e6"
+GOLD = "#ffc83d"
+INK = "#261d19"
+MUTED = "#6b5d55"
+WHITE = "#ffffff"
+
+PLAIN = "Helvetica"
+BOLD = "Helvetica-Bold"
+
+_LEADING = 1.2
+_MARK_DOTS = ((-0.46, -0.42), (0, -0.42), (0.46, -0.42), (-0.23, 0.02), (0.23, 0.02))
+
+
+def regular_polygon(sides: int, radius: float, *, corner_up: bool = False) -> list[Point]:
+    first = 0 if corner_up else 0.5
+    angles = (2 * pi * (first + corner) / sides for corner in range(sides))
+    return [(radius * sin(angle), radius * cos(angle)) for angle in angles]
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    canvas: Canvas
+    width: float
+    height: float
+    translate: Callable[[str], str]
+
+    def say(self, wording: str, **values: object) -> str:
+        return Message(wording, **values).render(self.translate)
+
+    @contextmanager
+    def at(self, x: float, y: float, degrees: float = 0) -> Iterator[None]:
+        """Draw with the origin moved to a point."""
+        self.canvas.saveState()
+        self.canvas.translate(x, y)
+        self.canvas.rotate(degrees)
+        yield
+        self.canvas.restoreState()
+
+    def circle(
+        self, centre: Point, radius: float, fill: str = "", stroke: str = "", weight: float = 0.6
+    ) -> None:
+        self.canvas.circle(*centre, radius, **self._paint(fill, stroke, weight))
+
+    def polygon(
+        self, corners: Sequence[Point], fill: str = "", stroke: str = "", weight: float = 0.6
+    ) -> None:
+        path = self.canvas.beginPath()
+        path.moveTo(*corners[0])
+        for corner in corners[1:]:
+            path.lineTo(*corner)
+        path.close()
+        self.canvas.drawPath(path, **self._paint(fill, stroke, weight))
+
+    def capsule(self, bottom: Point, length: float, radius: float, fill: str, stroke: str) -> None:
+        """An upright strip with round ends, whose lower end is centred on `bottom`."""
+        box = bottom[0] - radius, bottom[1] - radius, 2 * radius, length + 2 * radius
+        self.canvas.roundRect(*box, radius, **self._paint(fill, stroke, 0.9))
+
+    def rule(self, left: float, right: float, y: float, colour: str, weight: float = 0.6) -> None:
+        self._paint("", colour, weight)
+        self.canvas.line(left, y, right, y)
+
+    def text(
+        self,
+        words: str,
+        start: Point,
+        size: float,
+        font: str = PLAIN,
+        colour: str = INK,
+        align: float = 0,
+    ) -> None:
+        """One line. `align` is the share of it that lies left of `start`."""
+        self.canvas.setFont(font, size)
+        self.canvas.setFillColor(colour)
+        shift = align * self.canvas.stringWidth(words, font, size)
+        self.canvas.drawString(start[0] - shift, start[1], words)
+
+    def label(self, words: str, centre: Point, size: float, colour: str = INK) -> None:
+        """Digits or capitals, centred both ways."""
+        self.text(words, (centre[0], centre[1] - 0.355 * size), size, BOLD, colour, align=0.5)
+
+    def paragraph(
+        self, words: str, start: Point, width: float, size: float, colour: str = INK
+    ) -> None:
+        for row, line in enumerate(simpleSplit(words, PLAIN, size, width)):
+            self.text(line, (start[0], start[1] - row * _LEADING * size), size, colour=colour)
+
+    def masthead(self, players: int, top: float) -> None:
+        """The name in the left corner and the number of players in the right."""
+        with self.at(MARGIN + 5 * MM, top - 5 * MM):
+            self.polygon(regular_polygon(8, 5.4 * MM), fill=RED)
+            for x, y in _MARK_DOTS:
+                self.circle((x * 4.6 * MM, y * 4.6 * MM), 0.76 * MM, fill=WHITE)
+            self.circle((0, 2.25 * MM), 0.95 * MM, fill=GOLD)
+        baseline, right = top - 7.4 * MM, self.width - MARGIN
+        self.text("Topout", (MARGIN + 12 * MM, baseline), 21, BOLD)
+        self.text(self.say(_("A board for Can’t Stop")), (MARGIN, top - 15 * MM), 9, colour=MUTED)
+        count = self.say(_("%(count)d players"), count=players)
+        self.text(count, (right, baseline), 21, BOLD, RED, align=1)
+        needs = self.say(_("Bring four dice"))
+        self.text(needs, (right, top - 15 * MM), 9, colour=MUTED, align=1)
+
+    def footer(self) -> None:
+        notice = self.say(_("Topout is not affiliated with the publishers of Can’t Stop."))
+        self.text(notice, (self.width / 2, MARGIN + 2), 7, colour=MUTED, align=0.5)
+
+    def _paint(self, fill: str, stroke: str, weight: float) -> dict[str, int]:
+        if fill:
+            self.canvas.setFillColor(fill)
+        if stroke:
+            self.canvas.setStrokeColor(stroke)
+            self.canvas.setLineWidth(weight)
+            self.canvas.setLineJoin(1)
+        return {"fill": int(bool(fill)), "stroke": int(bool(stroke))}
