@@ -4,9 +4,8 @@ from games.board import COLUMNS, HEIGHTS
 from games.geometry import SPACE_RADIUS, Geometry, Point
 from games.messages import gettext_noop as _
 from games.printing.sheet import (
-    BLUSH,
     BOLD,
-    CREAM,
+    CLAY,
     MARGIN,
     MM,
     RED,
@@ -23,12 +22,15 @@ _RIM = 0.11
 _RULES_HEIGHT = 31 * MM
 _RULES_GUTTER = 4 * MM
 
+# The columns form a diamond, which leaves a strip free along each slanted side of the sign.
+_MOTTO = ((_("ROLL"), -1, 1), (_("CLIMB"), 1, 1), (_("DARE"), -1, -1), (_("STOP"), 1, -1))
+
 _RULES = (
     (
         _("Roll"),
         _(
-            "Throw four dice and split them into two pairs. Each sum is one step up that "
-            "column. Take both steps if you can."
+            "Throw four dice and pair them as you like. Each sum is a step up that column. "
+            "Take both steps if you can; if not, take one."
         ),
     ),
     (
@@ -48,7 +50,7 @@ _RULES = (
     (
         _("Top out"),
         _(
-            "Stop with a climber on a red top space to claim that column and close it to "
+            "Stop with a climber on the top space of a column to claim it and close it to "
             "everyone. The first to claim three wins."
         ),
     ),
@@ -87,23 +89,19 @@ def _scaled(point: Point, unit: float) -> Point:
 def _draw_sign(sheet: Sheet, unit: float) -> None:
     rim = [_scaled(corner, unit) for corner in _GEOMETRY.outline(_EDGE_INSET + _RIM / 2)]
     sheet.polygon(rim, stroke=RED, weight=_RIM * unit)
-    # The columns form a diamond, which leaves a strip free along each slanted side.
-    for word, across, up in ((_("ROLL"), -1, 1), (_("CLIMB"), 1, 1)):
-        with sheet.at(across * 3.65 * unit, up * 4.35 * unit, degrees=-45 * across * up):
-            sheet.label(sheet.say(word), (0, 0), 0.8 * unit, ROSE)
-    for word, across, up in ((_("DARE"), -1, -1), (_("STOP"), 1, -1)):
-        with sheet.at(across * 3.65 * unit, up * 4.35 * unit, degrees=-45 * across * up):
-            sheet.label(sheet.say(word), (0, 0), 0.8 * unit, ROSE)
+    for word, across, up in _MOTTO:
+        with sheet.at(across * 3.6 * unit, up * 4.3 * unit, degrees=-45 * across * up):
+            sheet.label(sheet.say(word), (0, 0), 0.7 * unit, ROSE)
 
 
 def _draw_column(sheet: Sheet, column: int, unit: float) -> None:
     radius = SPACE_RADIUS * unit
     heights = range(1, HEIGHTS[column] + 1)
     *spaces, summit = (_scaled(_GEOMETRY.space(column, height), unit) for height in heights)
-    sheet.capsule(spaces[0], summit[1] - spaces[0][1], radius, BLUSH if column % 2 else CREAM, RED)
+    sheet.capsule(spaces[0], summit[1] - spaces[0][1], radius, fill=ROSE, stroke=RED)
     for space in spaces:
         sheet.circle(space, radius, fill=WHITE, stroke=RED)
-        sheet.label(str(column), space, 0.26 * unit, ROSE)
+        sheet.label(str(column), space, 0.26 * unit, CLAY)
     sheet.circle(summit, radius, fill=RED, stroke=RED)
     sheet.label(str(column), summit, 0.52 * unit, WHITE)
 

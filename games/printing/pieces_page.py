@@ -50,8 +50,8 @@ def draw_pieces_page(sheet: Sheet, players: int, radius: float) -> None:
     top = sheet.height - MARGIN
     sheet.masthead(players, top)
     advice = _(
-        "Cut out the circles, and glue them to card or to small coins if you want them to stay "
-        "put. Print both pages at actual size, each on its own sheet."
+        "Print both pages at actual size, each on its own sheet.\n"
+        "Cut out the circles. Glued to card or to small coins, they stay where you put them."
     )
     sheet.paragraph(sheet.say(advice), (MARGIN, top - 23 * MM), sheet.width - 2 * MARGIN, 9.5)
     top -= 32 * MM

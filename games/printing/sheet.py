@@ -17,9 +17,8 @@ MM: float = inch / 25.4
 MARGIN: float = inch / 4
 
 RED = "#c2261f"
-ROSE = "#e3a59f"
-BLUSH = "#fbe6e1"
-CREAM = "#fff6e6"
+CLAY = "#cf7a72"
+ROSE = "#edb9b3"
 GOLD = "#ffc83d"
 INK = "#261d19"
 MUTED = "#6b5d55"
