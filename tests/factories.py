@@ -11,6 +11,7 @@ from rest_framework.test import APIClient
 from tracker.clubs.membership import found_club, join
 from tracker.clubs.models import Club
 from tracker.clubs.tokens import issue_token
+from tracker.live.scoring import start_game
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.recording import record_play
 from tracker.rankings.models import Season
@@ -34,6 +35,10 @@ def make_club(slug, owner=None, **fields):
 
 def make_season(club, name="Spring", starts_on=date(2025, 3, 1), ends_on=date(2025, 3, 31)):
     return save_season(Season(club=club, name=name, starts_on=starts_on, ends_on=ends_on), None)
+
+
+def start_live(club, mode="table", names=("Ada", "Ben"), variant="standard"):
+    return start_game(club, [SeatDraft(name) for name in names], variant, mode, None)
 
 
 def api_as(user, **token_options):

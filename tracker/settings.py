@@ -34,6 +34,7 @@ CORS_EXPOSE_HEADERS = ["ETag", "Location", "Retry-After"]
 INSTALLED_APPS = [
     "tracker.site",
     "tracker.api",
+    "tracker.live",
     "tracker.rankings",
     "tracker.plays",
     "tracker.clubs",
@@ -46,7 +47,6 @@ INSTALLED_APPS = [
     "django.forms",
     "corsheaders",
     "django_filters",
-    "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "rest_framework",
@@ -64,7 +64,6 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "tracker.middleware.PrivateByDefaultMiddleware",
     "tracker.middleware.DatabaseOutageMiddleware",
 ]

@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from tracker import error_pages
 from tracker.clubs import urls as clubs
+from tracker.live import urls as live
 from tracker.plays import urls as plays
 from tracker.rankings import urls as rankings
 from tracker.site import urls as site
@@ -13,6 +14,7 @@ club_patterns = [
     *clubs.club_patterns,
     *plays.club_patterns,
     *rankings.club_patterns,
+    *live.club_patterns,
     *site.club_patterns,
 ]
 

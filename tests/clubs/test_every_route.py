@@ -5,7 +5,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from tests.factories import DAY, api_as, log, make_club, make_season, make_user, player
+from tests.factories import DAY, api_as, log, make_club, make_season, make_user, player, start_live
 from tracker.clubs.tokens import issue_token
 from tracker.plays import players
 
@@ -15,6 +15,8 @@ ANYONE, ACCOUNT, READER, MEMBER, OWNER, NOBODY = range(6)
 ROUTES = {
     "home": {"GET": ANYONE},
     "rules": {"GET": ANYONE},
+    "print": {"GET": ANYONE},
+    "api-odds": {"GET": ANYONE},
     "ratings": {"GET": ANYONE},
     "favicon": {"GET": ANYONE},
     "health": {"GET": ANYONE},
@@ -59,6 +61,16 @@ ROUTES = {
     "merge-player": {"POST": OWNER},
     "anonymise-player": {"POST": OWNER},
     "delete-player": {"POST": OWNER},
+    "live": {"GET": READER, "POST": MEMBER},
+    "live-game": {"GET": READER},
+    "live-scene": {"GET": READER},
+    "live-tap": {"POST": MEMBER},
+    "live-display": {"POST": MEMBER},
+    "live-finish": {"GET": MEMBER, "POST": MEMBER},
+    "live-abandon": {"POST": MEMBER},
+    "api-live-list": {"GET": READER, "POST": MEMBER},
+    "api-live-detail": {"GET": READER, "DELETE": MEMBER},
+    "api-live-events": {"GET": READER, "POST": MEMBER},
     "api-variant-list": {"GET": ANYONE},
     "api-variant-detail": {"GET": ANYONE},
     "api-clubs": {"GET": ANYONE, "POST": ACCOUNT},
@@ -115,6 +127,7 @@ def furnish(club, owner):
         "role": linked.memberships.get().pk,
         "player": player(club, "Ada").pk,
         "play": play.pk,
+        "live": start_live(club).pk,
         "season": make_season(club).pk,
     }
 

@@ -7,7 +7,9 @@ from tracker.api import (
     columns,
     head_to_head,
     leaderboard,
+    live,
     nights,
+    odds,
     players,
     plays,
     profiles,
@@ -20,6 +22,7 @@ router.register("variants", variants.VariantViewSet, "api-variant")
 router.register("clubs/<slug:club>/players", players.PlayerViewSet, "api-player")
 router.register("clubs/<slug:club>/plays", plays.PlayViewSet, "api-play")
 router.register("clubs/<slug:club>/seasons", seasons.SeasonViewSet, "api-season")
+router.register("clubs/<slug:club>/live", live.LiveViewSet, "api-live")
 
 club_patterns = [
     path("", clubs.ClubDetail.as_view(), name="api-club"),
@@ -32,6 +35,7 @@ club_patterns = [
 ]
 
 urlpatterns = [
+    path("v1/odds/", odds.OddsView.as_view(), name="api-odds"),
     path("v1/clubs/", clubs.ClubList.as_view(), name="api-clubs"),
     path("v1/clubs/<slug:club>/", include(club_patterns)),
     path("v1/", include(router.urls)),

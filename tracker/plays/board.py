@@ -79,6 +79,10 @@ class Board:
         ]
 
 
+def empty_board() -> Board:
+    return Board(_("The board: columns 2 to 12, from 3 spaces at the edges to 13 in the middle."))
+
+
 def claims_board(claims: Iterable[tuple[str, Sequence[int] | None]]) -> Board:
     """The board with each player's claimed columns, given seat by seat with their names."""
     sentences, styles, pieces = [], {}, []

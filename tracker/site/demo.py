@@ -9,9 +9,12 @@ from random import Random
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from games.simulation import SimulatedPlayer, final_position
+from games.logbook import write_entry
+from games.simulation import SimulatedPlayer, final_position, play_out
 from games.variants import STANDARD, VARIANTS
 from tracker.clubs.models import Club, Membership, Role
+from tracker.live.models import LiveEvent, LiveGame, Mode
+from tracker.live.scoring import enter, start_game
 from tracker.plays.checking import check_play
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.roster import Roster
@@ -49,6 +52,8 @@ def create_demo() -> Club:
     drafts = _a_year_of_nights(club.today(), Random(1980))
     with writing(club, None) as writer:
         add_plays(writer, [check_play(club, draft, roster=roster) for draft in drafts])
+    _score_live(club, Random(7), finished=True)
+    _score_live(club, Random(12), finished=False)
     for season in _quarters(club):
         save_season(season, None)
     hand_demo_to_administrators()
@@ -59,6 +64,20 @@ def hand_demo_to_administrators() -> None:
     for club in Club.objects.filter(slug=SLUG, is_simulated=True):
         for user in User.objects.filter(is_superuser=True):
             Membership.objects.get_or_create(club=club, user=user, defaults={"role": Role.OWNER})
+
+
+def _score_live(club: Club, random: Random, finished: bool) -> None:
+    names = random.sample(list(_REGULARS), 3)
+    game = start_game(club, [SeatDraft(name) for name in names], STANDARD.slug, Mode.TABLE, None)
+    events = [event for event, _position in play_out([_REGULARS[n][0] for n in names], random)]
+    # All but the last go in at once; one by one, each would replay those before it.
+    *earlier, last = events if finished else events[: len(events) * 2 // 3]
+    LiveEvent.objects.bulk_create(
+        LiveEvent(game=game, number=number, content=write_entry(event))
+        for number, event in enumerate(earlier, start=1)
+    )
+    LiveGame.objects.filter(pk=game.pk).update(version=len(earlier) + 1)
+    enter(game, last, len(earlier) + 1, None)
 
 
 def _quarters(club: Club) -> Iterator[Season]:

@@ -31,6 +31,13 @@ def avatar(name: str, player_id: int) -> SafeString:
 
 
 @register.simple_tag
+def die(face: int | str) -> SafeString:
+    """The stylesheet draws the pips."""
+    markup = '<span class="die" data-face="{0}"><span class="visually-hidden">{0} </span></span>'
+    return format_html(markup, face)
+
+
+@register.simple_tag
 def form_dots(results: Sequence[bool], won: str, lost: str) -> SafeString:
     dots = format_html_join("", '<i class="{}"></i>', (["win" * result] for result in results))
     words = ", ".join(won if result else lost for result in results)

@@ -2,12 +2,13 @@ from django.templatetags.static import static
 from django.urls import path
 from django.views.generic import RedirectView
 
-from tracker.site.views import general, plays
+from tracker.site.views import general, plays, reference
 
 urlpatterns = [
     path("", general.home, name="home"),
     path("setup/<str:key>/", general.setup, name="setup"),
-    path("rules/", general.rules, name="rules"),
+    path("rules/", reference.rules, name="rules"),
+    path("print/", reference.print_board, name="print"),
     path("favicon.ico", RedirectView.as_view(url=static("topout/icon.svg")), name="favicon"),
     path("healthz", general.health, name="health"),
 ]

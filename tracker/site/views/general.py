@@ -5,15 +5,13 @@ from django.db import connection, transaction
 from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 
-from games.variants import VARIANTS
 from tracker.clubs import links
 from tracker.clubs.forms import AccountForm
 from tracker.clubs.models import Club, Membership
 from tracker.clubs.submitting import posted
 from tracker.paging import numbered_page
-from tracker.plays.board import Board
+from tracker.plays.board import empty_board
 from tracker.site.demo import hand_demo_to_administrators
 
 
@@ -23,7 +21,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "own_clubs": Club.objects.filter(joined),
         "page": numbered_page(request, Club.objects.filter(~joined, is_public=True), 30),
         "needs_setup": not request.user.is_authenticated and links.needs_setup(),
-        "board": _empty_board(),
+        "board": empty_board(),
     }
     return render(request, "site/home.html", context)
 
@@ -44,16 +42,7 @@ def setup(request: HttpRequest, key: str) -> HttpResponse:
     return render(request, "site/setup.html", {"form": form})
 
 
-def rules(request: HttpRequest) -> HttpResponse:
-    context = {"variants": VARIANTS.values(), "board": _empty_board()}
-    return render(request, "site/rules.html", context)
-
-
 def health(request: HttpRequest) -> HttpResponse:
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
     return HttpResponse("ok\n", content_type="text/plain")
-
-
-def _empty_board() -> Board:
-    return Board(_("The board: columns 2 to 12, from 3 spaces at the edges to 13 in the middle."))

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Role
+from tracker.live.replays import replay_of
 from tracker.paging import page_after
 from tracker.plays.board import claims_board
 from tracker.plays.history import deleted_plays, steps_of
@@ -49,6 +50,7 @@ def play_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         "has_earlier": same_day.filter(position__lt=play.position).exists(),
         "has_later": same_day.filter(position__gt=play.position).exists(),
         "steps": steps_of(play) if member else [],
+        "replay": None if play.is_deleted else replay_of(play, request.GET.get("step", "")),
         "moves": after_play(play) if member and "saved" in request.GET else [],
     }
     return render(request, "site/play.html", context)

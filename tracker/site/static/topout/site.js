@@ -27,3 +27,27 @@ document.addEventListener("click", async (event) => {
   else document.execCommand("copy");
   button.textContent = button.dataset.done;
 });
+
+// A form that only looks something up redraws its own section instead of the page.
+let latestLookup = 0;
+
+async function lookUp(form, button) {
+  const lookup = ++latestLookup;
+  const query = new URLSearchParams(new FormData(form, button));
+  if (button?.name) query.set(button.name, button.value);
+  const reply = await fetch(`?${query}`);
+  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  if (lookup !== latestLookup) return;
+  const focused = document.activeElement.id;
+  document.getElementById(form.dataset.redraws).replaceWith(page.getElementById(form.dataset.redraws));
+  document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+for (const name of ["submit", "change"]) {
+  document.addEventListener(name, (event) => {
+    const form = event.target.closest("[data-redraws]");
+    if (!form) return;
+    event.preventDefault();
+    lookUp(form, event.submitter).catch(() => form.submit());
+  });
+}

@@ -1,0 +1,131 @@
+"""Games in progress, as stored. Only `tracker.live.scoring` writes them."""
+
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Prefetch
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games import variants
+from games.events import ClaimsOnly
+from games.logbook import Logbook, read_entry
+from games.position import Position
+from games.turns import apply
+from tracker.clubs.models import Club, Player
+from tracker.plays.models import Play, Variant
+
+MAX_EVENTS = 5000
+
+
+class Mode(models.TextChoices):
+    TABLE = "table", _("Real dice")
+    APP = "app", _("The app rolls")
+    CLAIMS = "claims", _("Claims only")
+
+
+class Status(models.TextChoices):
+    PLAYING = "playing", _("In progress")
+    WON = "won", _("Finished")
+    LOGGED = "logged", _("Finished in the form")
+    ABANDONED = "abandoned", _("Abandoned")
+
+
+class LiveGameQuerySet(models.QuerySet["LiveGame"]):
+    def in_progress(self) -> Self:
+        return self.filter(status=Status.PLAYING)
+
+    def latest_in_progress(self) -> Self:
+        """The few that the club's page offers to resume."""
+        return self.in_progress().with_seats().order_by("-id")[:3]
+
+    def with_seats(self) -> Self:
+        seats = LiveSeat.objects.select_related("player__merged_into")
+        return self.prefetch_related(Prefetch("seats", seats))
+
+
+class LiveGame(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="live_games", db_index=False)
+    variant = models.ForeignKey(Variant, models.PROTECT, db_index=False, verbose_name=_("variant"))
+    mode = models.CharField(_("mode"), max_length=10, choices=Mode)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PLAYING)
+    played_on = models.DateField(_("date"))
+    version = models.PositiveIntegerField(default=1, help_text=_("One more than its events."))
+    hide_odds = models.BooleanField(_("hide the odds"), default=False)
+    hide_sums = models.BooleanField(_("hide the sums"), default=False)
+    # Kept when the winning stop is undone, so that winning again brings the same play back.
+    play = models.OneToOneField(Play, models.CASCADE, null=True, related_name="live_game")
+
+    objects = LiveGameQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["club", "status", "id"], name="live_by_status")]
+
+    def __str__(self) -> str:
+        return gettext("Live game %(id)s of %(date)s") % {"id": self.pk, "date": self.played_on}
+
+    def get_absolute_url(self) -> str:
+        return reverse("live-game", args=[self.club.slug, self.pk])
+
+    @property
+    def rules(self) -> variants.Variant:
+        return variants.VARIANTS[self.variant_id]
+
+    @property
+    def players(self) -> list[Player]:
+        """In turn order."""
+        return [seat.player.merged_into or seat.player for seat in self.seats.all()]
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status in (Status.WON, Status.LOGGED)
+
+    @property
+    def stamp(self) -> str:
+        """Differs whenever the game would look different."""
+        return f"{self.version}.{self.status}.{self.hide_odds:d}{self.hide_sums:d}"
+
+    def empty_logbook(self, players: int) -> Logbook:
+        opening = Position.opening(self.rules, players)
+        if self.mode == Mode.CLAIMS:
+            opening = apply(opening, ClaimsOnly())
+        return Logbook(opening, rolls_are_final=self.mode == Mode.APP)
+
+    def logbook(self) -> Logbook:
+        # A later event may have been stored since this row was read.
+        events = (event for event in self.events.all() if event.number < self.version)
+        entries = (read_entry(event.content) for event in events)
+        return self.empty_logbook(len(self.seats.all())).after_all(entries)
+
+
+class LiveSeat(models.Model):
+    game = models.ForeignKey(LiveGame, models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField(_("seat"))
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="live_seats")
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_live_seat")]
+
+    def __str__(self) -> str:
+        return self.player.name
+
+
+class LiveEvent(models.Model):
+    game = models.ForeignKey(LiveGame, models.CASCADE, related_name="events", db_index=False)
+    number = models.PositiveIntegerField(_("number"), help_text=_("The version it answered."))
+    content = models.JSONField(_("event"))
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, db_index=False)
+    at = models.DateTimeField(_("time"), default=timezone.now)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "number"], name="one_event_per_version")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.number}: {self.content['type']}"

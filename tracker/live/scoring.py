@@ -1,0 +1,151 @@
+"""The one way to start a live game, add to it and end it.
+
+Each function raises `ValidationError` for what the rules forbid and `StaleVersion` when the game
+has moved on, and writes all or nothing.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import SystemRandom
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from games.dice import throw
+from games.events import Roll
+from games.logbook import Entry, Logbook, Undo, write_entry
+from games.position import Phase, Position
+from games.turns import IllegalEvent
+from tracker.clubs.models import Club
+from tracker.clubs.text import refusal
+from tracker.live.models import MAX_EVENTS, LiveGame, LiveSeat, Mode, Status
+from tracker.plays.checking import check_play, check_players, find_variant
+from tracker.plays.drafts import PlayDraft, SeatDraft
+from tracker.plays.models import Action, Play
+from tracker.plays.players import reseat
+from tracker.plays.recording import withdraw_plays
+from tracker.plays.storing import add_new_players, add_plays, replace_play
+from tracker.plays.writing import StaleVersion, Writer, writing
+
+
+@dataclass(frozen=True, slots=True)
+class AppRoll:
+    """Asks the server to roll."""
+
+
+def start_game(
+    club: Club,
+    seats: Sequence[SeatDraft],
+    variant: str,
+    mode: str,
+    user: User | None,
+    **display: bool,
+) -> LiveGame:
+    """The seats are in turn order. `display` may set `hide_odds` and `hide_sums`."""
+    with writing(club, user) as writer:
+        players = check_players(club, find_variant(variant), seats)
+        add_new_players(writer, players)
+        game = club.live_games.create(
+            variant_id=variant, mode=mode, played_on=club.today(), **display
+        )
+        LiveSeat.objects.bulk_create(
+            LiveSeat(game=game, number=number, player=one) for number, one in enumerate(players)
+        )
+    return _reread(game)
+
+
+def enter(game: LiveGame, entry: Entry | AppRoll, version: int, user: User | None) -> LiveGame:
+    """Add one event. `version` is the one that it answers, so it can never be added twice."""
+    with writing(game.club, user) as writer:
+        game = _reread(game)
+        _check_open(game, version, undoing=isinstance(entry, Undo))
+        entry = _with_dice(game, entry)
+        book = advance(game.logbook(), entry)
+        game.events.create(number=version, content=write_entry(entry), user=user)
+        game.version += 1
+        if book.position.phase is Phase.OVER:
+            _record(writer, game, draft_from_board(game, book.position), Status.WON)
+        elif game.status == Status.WON and game.play_id:
+            withdraw_plays(writer, [game.play_id])
+            game.status = Status.PLAYING
+        game.save()
+    return game
+
+
+def advance(book: Logbook, entry: Entry) -> Logbook:
+    try:
+        return book.after(entry)
+    except IllegalEvent as error:
+        raise ValidationError(error.message.render(_), code="illegal_event") from None
+
+
+def finish_by_hand(game: LiveGame, draft: PlayDraft, user: User | None) -> Play:
+    """Record the result that a table states. A game that has its result keeps it."""
+    with writing(game.club, user) as writer:
+        game = _reread(game)
+        if not game.is_finished:
+            _record(writer, game, draft, Status.LOGGED)
+            game.save()
+    assert game.play
+    return game.play
+
+
+def set_abandoned(game: LiveGame, abandoned: bool, user: User | None) -> None:
+    with writing(game.club, user):
+        if _reread(game).is_finished:
+            raise ValidationError(_("The game is over."), code="game_over")
+        game.status = Status.ABANDONED if abandoned else Status.PLAYING
+        game.save(update_fields=["status"])
+
+
+def set_display(game: LiveGame, hide_odds: bool, hide_sums: bool) -> None:
+    game.hide_odds, game.hide_sums = hide_odds, hide_sums
+    game.save(update_fields=["hide_odds", "hide_sums"])
+
+
+def draft_from_board(game: LiveGame, position: Position) -> PlayDraft:
+    seats = [
+        replace(
+            reseat(SeatDraft(player=player.pk)), columns=position.columns_of(i), turn_order=i + 1
+        )
+        for i, player in enumerate(game.players)
+    ]
+    return PlayDraft(seats, game.played_on, game.variant_id)
+
+
+def _check_open(game: LiveGame, version: int, undoing: bool) -> None:
+    if version != game.version:
+        message = _("The game has moved on: it is now at version %(version)d.")
+        raise StaleVersion(message % {"version": game.version})
+    if game.status == Status.ABANDONED:
+        raise ValidationError(_("This game was abandoned."), code="abandoned")
+    if game.status == Status.LOGGED or (game.status == Status.WON and not undoing):
+        raise ValidationError(_("The game is over."), code="game_over")
+    if game.version > MAX_EVENTS:
+        message = _("A live game holds at most 5,000 events. Finish this one in the form.")
+        raise ValidationError(message, code="too_many_events")
+
+
+def _with_dice(game: LiveGame, entry: Entry | AppRoll) -> Entry:
+    if isinstance(entry, AppRoll):
+        if game.mode == Mode.TABLE:
+            raise refusal("dice", "required", _("Enter the four dice that were rolled."))
+        return Roll(throw(SystemRandom()))
+    if isinstance(entry, Roll) and game.mode == Mode.APP:
+        raise refusal("dice", "app_rolls", _("In this game the app rolls the dice."))
+    return entry
+
+
+def _record(writer: Writer, game: LiveGame, draft: PlayDraft, status: Status) -> None:
+    checked = check_play(game.club, draft, play_id=game.play_id)
+    if game.play:
+        action = Action.RESTORED if game.play.is_deleted else Action.UPDATED
+        replace_play(writer, game.play, checked, action)
+    else:
+        (game.play,) = add_plays(writer, [checked])
+    game.status = status
+
+
+def _reread(game: LiveGame) -> LiveGame:
+    return game.club.live_games.with_seats().get(pk=game.pk)
