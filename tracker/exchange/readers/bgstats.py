@@ -1,0 +1,225 @@
+"""BG Stats exports and .bgsplay files. Any value may be missing or of the wrong type."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from games.variants import STANDARD, VARIANTS, Variant
+from tracker.clubs.text import name_key
+from tracker.exchange.readers.logged import (
+    BGG_GAME_ID,
+    LoggedPlay,
+    LoggedSeat,
+    bgg_keys,
+    day_of,
+    direction,
+    fit_line,
+    interpret,
+    is_set,
+    whole_number,
+)
+from tracker.exchange.reading import (
+    Found,
+    LeftOut,
+    Person,
+    Reading,
+    UnreadableFile,
+    check_play_count,
+)
+
+Record = dict[str, Any]
+
+BOARD_SEPARATOR = "／"
+_TIME = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?")
+_DIGITS_AS_WORDS = str.maketrans({"4": "four", "5": "five"})
+
+
+def read_bgstats(document: Record) -> Reading:
+    for name in ("games", "plays"):
+        if not isinstance(document.get(name), list):
+            message = _("This BG Stats file is damaged: “%(name)s” is not a list.")
+            raise UnreadableFile(message % {"name": name})
+    check_play_count(len(document["plays"]))
+    is_ours = {key: _is_cant_stop(game) for key, game in _by_id(document, "games").items()}
+    plays: list[tuple[int, Record]] = []
+    unknown: list[int] = []
+    for number, play in enumerate(map(_record, document["plays"]), 1):
+        game = _reference(play, "gameRefId")
+        if game not in is_ours:
+            unknown.append(number)
+        elif is_ours[game]:
+            plays.append((number, play))
+    players = _players(document, plays)
+    locations = {key: _text(place, "name") for key, place in _by_id(document, "locations").items()}
+    step = direction((day_of(_text(play, "playDate")) for _number, play in plays), usual=1)
+    plays.sort(key=lambda pair: (_moment(pair[1]), step * pair[0]))
+
+    def items() -> Iterator[Found | LeftOut]:
+        for number in unknown:
+            yield LeftOut(LoggedPlay(number, None, []).where, _("Its game is not in the file."))
+        for number, play in plays:
+            yield interpret(_play(number, play, players, locations))
+
+    return Reading(
+        "BG Stats",
+        items(),
+        strict=False,
+        people=list(dict.fromkeys(seat.person for seat in players.values() if seat.person)),
+        other_games=len(document["plays"]) - len(plays) - len(unknown),
+    )
+
+
+def _is_cant_stop(game: Record) -> bool:
+    if linked := _number(game, "bggId"):
+        return linked == BGG_GAME_ID
+    return _letters(_text(game, "name")) == "cantstop"
+
+
+def _moment(play: Record) -> tuple[str, ...]:
+    """Many plays share a placeholder time, and then the order of entry decides."""
+    played, entered = _text(play, "playDate"), _text(play, "entryDate")
+    day = day_of(played) or day_of(_text(play, "playDateYmd"))
+    return str(day), _time_of(played), str(day_of(entered) or day), _time_of(entered or played)
+
+
+def _time_of(text: str) -> str:
+    match = _TIME.search(text)
+    return "".join(part.zfill(2) for part in match.groups("")) if match else ""
+
+
+def _players(document: Record, plays: list[tuple[int, Record]]) -> dict[str, LoggedSeat]:
+    """A bare seat for each player of these plays, in the file's order."""
+    seated = {_reference(seat, "playerRefId") for _n, play in plays for seat in _seats(play)}
+    records = {key: record for key, record in _by_id(document, "players").items() if key in seated}
+    names = {key: fit_line(_text(record, "name")) for key, record in records.items()}
+    namesakes = Counter(map(name_key, names.values()))
+    players = {}
+    for key, record in records.items():
+        name = names[key]
+        if _flag(record, "isAnonymous"):
+            players[key] = LoggedSeat("", guest=True)
+        elif _is_bot(record) or not name:
+            players[key] = LoggedSeat(name, guest=True)
+        elif uuid := _uuid(record):
+            players[key] = LoggedSeat(name, person=Person(name, f"uuid:{uuid}", uuid))
+        elif namesakes[name_key(name)] > 1:
+            # A file's own numbers do not last, so they serve only to tell namesakes apart.
+            identity = f"bgstats-player:{fit_line(key, 20)}:{name.lower()}"
+            players[key] = LoggedSeat(name, person=Person(name, identity))
+        else:
+            players[key] = LoggedSeat(name)
+    return players
+
+
+def _play(
+    number: int, play: Record, players: dict[str, LoggedSeat], locations: dict[str, str]
+) -> LoggedPlay:
+    seats = [_seat(seat, players) for seat in _seats(play)]
+    variant, board = _variant(_text(play, "board"), len(seats))
+    uuid, keys = _uuid(play), bgg_keys(_number(play, "bggId"))
+    if not uuid and (label := fit_line(_text(play, "uuid"))).strip("0-"):
+        keys.append(f"bgstats:{label.lower()}")
+    return LoggedPlay(
+        number,
+        day_of(_text(play, "playDate")) or day_of(_text(play, "playDateYmd")),
+        seats,
+        location=locations.get(_reference(play, "locationRefId"), ""),
+        notes=f"{board}\n{_text(play, 'comments')}",
+        variant=variant,
+        uuid=uuid,
+        keys=keys,
+        excluded=_("It is marked as ignored in statistics.") if _flag(play, "ignored") else "",
+    )
+
+
+def _seat(seat: Record, players: dict[str, LoggedSeat]) -> LoggedSeat:
+    player = players.get(_reference(seat, "playerRefId")) or LoggedSeat("", guest=True)
+    guest = player.guest or _is_bot(seat)
+    return LoggedSeat(
+        player.name or fit_line(_text(seat, "anonymousName")),
+        guest,
+        None if guest else player.person,
+        winner=_flag(seat, "winner"),
+        score=_text(seat, "score"),
+        rank=_number(seat, "rank"),
+        position=_text(seat, "startPosition"),
+        started=_flag(seat, "startPlayer"),
+    )
+
+
+def _variant(board: str, player_count: int) -> tuple[Variant, str]:
+    """The first variant that `board` names and so many can play, and the rest of `board`."""
+    parts = [part.strip() for part in board.split(BOARD_SEPARATOR) if part.strip()]
+    if not parts:
+        return STANDARD, ""
+    known = {
+        _letters(name): variant
+        for variant in VARIANTS.values()
+        for name in (variant.slug, variant.name, _(variant.name))
+        if player_count <= variant.max_players
+    }
+    named = [(part, known[key]) for part in parts if (key := _letters(part)) in known]
+    # "Standard／Jumping" is the standard board with the jumping rule.
+    part, variant = min(named, key=lambda pair: pair[1] is STANDARD, default=("", STANDARD))
+    return variant, ", ".join(other for other in parts if other != part)
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_ʼ]", "", name_key(name).translate(_DIGITS_AS_WORDS))
+
+
+def _is_bot(record: Record) -> bool:
+    details = record.get("metaData")
+    if isinstance(details, str) and "isNpc" in details:
+        try:
+            details = json.loads(details)
+        except (ValueError, RecursionError):
+            return False
+    return _flag(_record(details), "isNpc")
+
+
+def _record(value: Any) -> Record:
+    return value if isinstance(value, dict) else {}
+
+
+def _records(parent: Record, name: str) -> list[Record]:
+    values = parent.get(name)
+    return [v for v in values if isinstance(v, dict)] if isinstance(values, list) else []
+
+
+def _seats(play: Record) -> list[Record]:
+    return _records(play, "playerScores")
+
+
+def _by_id(document: Record, name: str) -> dict[str, Record]:
+    return {key: record for record in _records(document, name) if (key := _reference(record, "id"))}
+
+
+def _reference(record: Record, name: str) -> str:
+    return _text(record, name).strip().removesuffix(".0")
+
+
+def _text(record: Record, name: str) -> str:
+    value = record.get(name)
+    return "" if value is None or isinstance(value, bool | list | dict) else str(value)
+
+
+def _number(record: Record, name: str) -> int | None:
+    return whole_number(_text(record, name))
+
+
+def _flag(record: Record, name: str) -> bool:
+    return record.get(name) is True or is_set(_text(record, name))
+
+
+def _uuid(record: Record) -> UUID | None:
+    try:
+        uuid = UUID(_text(record, "uuid").strip())
+    except ValueError:
+        return None
+    return uuid if uuid.int else None
