@@ -37,7 +37,9 @@ from tracker.exchange.reading import (
 )
 from tracker.nesting import MAX_NESTING, too_deep_message
 
-MOST_REPEATS_LISTED = 20
+# Past these, the repeats of a play are listed as one entry.
+REPEATS_LISTED_PER_PLAY = 20
+REPEATS_LISTED_PER_FILE = 10_000
 
 Attributes = dict[str, str]
 
@@ -219,9 +221,12 @@ def _exclusion(play: _OpenPlay) -> str:
 
 
 def _items(entries: list[_Entry], people: dict[str, Person]) -> Iterator[Found | LeftOut]:
+    room = REPEATS_LISTED_PER_FILE
     for entry in _in_order_played(entries):
         yield interpret(replace(entry.play, seats=_told_apart(entry.play.seats, people)))
-        yield from _repeats(entry)
+        repeats = list(_repeats(entry, min(room, REPEATS_LISTED_PER_PLAY)))
+        room -= len(repeats)
+        yield from repeats
 
 
 def _told_apart(logged: Sequence[LoggedSeat], people: dict[str, Person]) -> list[LoggedSeat]:
@@ -255,8 +260,8 @@ def _in_order_played(entries: list[_Entry]) -> Iterator[_Entry]:
         yield from plays
 
 
-def _repeats(entry: _Entry) -> Iterator[LeftOut]:
-    if entry.quantity - 1 > MOST_REPEATS_LISTED:
+def _repeats(entry: _Entry, most: int) -> Iterator[LeftOut]:
+    if entry.quantity - 1 > max(most, 1):
         reason = _("%(count)d repeats: the file has one result for all these games.")
         yield LeftOut(entry.play.where, reason % {"count": entry.quantity - 1})
         return

@@ -164,7 +164,7 @@ def _variant(board: str, player_count: int) -> tuple[Variant, str]:
         if player_count <= variant.max_players
     }
     named = [(part, known[key]) for part in parts if (key := _letters(part)) in known]
-    # "Standard／Jumping" is the standard board with the jumping rule.
+    # "Standard" beside "Jumping" is the standard board with the jumping rule.
     part, variant = min(named, key=lambda pair: pair[1] is STANDARD, default=("", STANDARD))
     return variant, ", ".join(other for other in parts if other != part)
 
