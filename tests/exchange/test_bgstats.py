@@ -223,7 +223,7 @@ def test_a_days_plays_come_in_the_order_played():
 
 
 def test_awkward_text_does_not_lose_the_play(club):
-    document = export(play(locationRefId=1, comments="a\x00b\r\n\ud800" + "c" * 3000))
+    document = export(play(locationRefId=1, comments="\x1b[32ma\x00b\r\n\ud800" + "c" * 3000))
     document["players"][0]["name"] = "A\x07da " * 30
     document["locations"][0]["name"] = "\ufb2c" * 200
     [item] = read_bgstats(document).items

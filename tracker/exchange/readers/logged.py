@@ -19,7 +19,8 @@ from tracker.plays.models import LOCATION_LENGTH, NOTES_LENGTH
 
 BGG_GAME_ID = 41
 
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+# With a terminal's colour codes, of which only the first character is a control.
+_CONTROLS = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,18})(?:[.,]0{1,2})?")
 _TERM = re.compile(r"[+-]?\s*\d{1,3}")
 _SUM = re.compile(r"[+-]?\s*\d{1,3}(?:\s*[+-]\s*\d{1,3}){0,20}\s*[+-]?")
@@ -105,7 +106,7 @@ def _reason_to_leave_out(play: LoggedPlay) -> str:
         return _("It lists only one player.")
     if len(play.seats) > MAX_PLAYERS:
         return _("It lists more than %(most)d players.") % {"most": MAX_PLAYERS}
-    return "" if play.played_on else _("It has no date that can be read.")
+    return "" if play.played_on else _("It has no date in the form YYYY-MM-DD.")
 
 
 def _settled(variant: Variant, reports: Sequence[Report]) -> Result | None:
