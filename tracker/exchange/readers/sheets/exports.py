@@ -1,0 +1,54 @@
+"""Topout's own export, which needs no surveying and so can be read a play at a time."""
+
+import codecs
+from collections.abc import Iterator
+from itertools import groupby, islice
+from typing import IO
+
+from tracker.exchange.readers.sheets.charsets import find_encoding
+from tracker.exchange.readers.sheets.conventions import EXPORT_COLUMNS
+from tracker.exchange.readers.sheets.dates import spell
+from tracker.exchange.readers.sheets.delimited import read_rows
+from tracker.exchange.readers.sheets.grouping import Block
+from tracker.exchange.readers.sheets.headers import find_header
+from tracker.exchange.readers.sheets.layouts import find_layout
+from tracker.exchange.readers.sheets.plays import PlayReader
+from tracker.exchange.readers.sheets.seats import SeatReader
+from tracker.exchange.readers.sheets.tables import Table
+from tracker.exchange.reading import Item
+
+_HEADER = ",".join(EXPORT_COLUMNS).encode()
+_MOST_ROWS = 5
+
+
+def is_untouched_export(file: IO[bytes]) -> bool:
+    """False once it has been sorted, or saved with other dates: it is then a sheet like any."""
+    file.seek(0)
+    if file.readline(1000).removeprefix(codecs.BOM_UTF8).rstrip() != _HEADER:
+        return False
+    number, seats, day = 0, 0, ""
+    for row in islice(read_rows(file, find_encoding(file), ","), 1, None):
+        if len(row.cells) != len(EXPORT_COLUMNS) or not row.cells[-1]:
+            return False
+        if row.cells[0] != str(number):
+            number, seats = number + 1, 0
+        seats += 1
+        if row.cells[0] != str(number) or seats == _MOST_ROWS:
+            return False
+        if row.cells[1] != day:
+            spelling = spell(row.cells[1])
+            if seats > 1 or not spelling or str(spelling.dmy) != row.cells[1]:
+                return False
+            day = row.cells[1]
+    return True
+
+
+def stream_export(file: IO[bytes]) -> Iterator[Item]:
+    table = Table(read_rows(file, find_encoding(file), ","), delimited=True)
+    header = find_header([next(table.rows)])
+    layout = header and find_layout(header, ())
+    assert header
+    assert layout
+    reader = PlayReader(table, header, SeatReader(layout, ()), "dmy")
+    for _number, rows in groupby(table.rows, lambda row: row.cells[0]):
+        yield reader.read(Block(list(rows)))

@@ -1,0 +1,218 @@
+"""Find the header row, and what each of its headings stands for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from tracker.exchange.readers.sheets.dates import spell
+from tracker.exchange.readers.sheets.tables import Row
+from tracker.exchange.readers.sheets.words import ORDINALS, phrases, plain
+
+SEARCHED_ROWS = 60
+
+
+class Role(Enum):
+    UUID = auto()
+    PLAY = auto()
+    GAME = auto()
+    """A play's number or a game's title: only the cells tell."""
+    DATE = auto()
+    YEAR = auto()
+    MONTH = auto()
+    TIME = auto()
+    VARIANT = auto()
+    LOCATION = auto()
+    NOTES = auto()
+    STARTER = auto()
+    PLAYER = auto()
+    PLAYERS = auto()
+    WINNER = auto()
+    RESULT = auto()
+    COUNT = auto()
+    COLUMNS = auto()
+    """Counts, unless some cell lists several."""
+    LIST = auto()
+    PLACE = auto()
+    TURN = auto()
+    GUEST = auto()
+    RETIRED = auto()
+    IGNORED = auto()
+    UNKNOWN = auto()
+    """Perhaps a person."""
+
+    __hash__ = object.__hash__  # looked up for every cell, and Enum's own is slow
+
+
+DETAILS = {
+    *(Role.WINNER, Role.RESULT, Role.COUNT, Role.COLUMNS, Role.LIST),
+    *(Role.PLACE, Role.TURN, Role.GUEST, Role.RETIRED, Role.STARTER),
+}
+
+# Of two columns with one role, the one that is named earlier here is read.
+_SYNONYMS = {
+    Role.UUID: "play uuid, uuid",
+    Role.PLAY: """play id, game id, match id, play no, game no, match no, play number, game number,
+        match number, game nr, game num, play, match, partie, round, no, nr, number, id""",
+    Role.GAME: "game, game name, game title, board game, title, spiel, jeu",
+    Role.DATE: """date, played on, date played, play date, game date, match date, date of play,
+        date time, date and time, when, played at, datum, fecha, data, day, played, game night,
+        night, evening, session date, timestamp""",
+    Role.YEAR: "year",
+    Role.MONTH: "month",
+    Role.TIME: "start time, time of day, time, started at, uhrzeit",
+    Role.VARIANT: "variant, variation, rules, ruleset, game variant, mode, variante",
+    Role.LOCATION: "location, where, venue, ort, lieu",
+    Role.NOTES: "notes, note, comments, comment, remarks, remark, memo, notizen, kommentar",
+    Role.STARTER: """start player, starting player, starter, who started, started, started by,
+        went first, who went first, first to play, first turn""",
+    Role.PLAYER: "player, player name, name, person, participant, who, member, spieler, joueur",
+    Role.PLAYERS: """players, player names, who played, participants, names, people, played by,
+        all players, player list, attendees, present, playing, lineup, joueurs, teilnehmer""",
+    Role.WINNER: """winner, who won, won by, winner name, winning player, is winner, won, win,
+        winners, victor, champion, wins, sieger, gewinner, gagnant, ganador""",
+    Role.RESULT: "result, outcome, w l, win loss, won lost, win lose, results, ergebnis",
+    Role.COUNT: """column count, number of columns, no of columns, num columns, columns count,
+        count, score, scores, final score, points, pts, punkte""",
+    Role.COLUMNS: """columns claimed, claimed columns, columns won, columns completed, columns,
+        completed columns, columns topped, columns taken, cols claimed, cols, col, claimed, tops""",
+    Role.LIST: "which columns, column list, columns list, column numbers, which cols, which",
+    Role.PLACE: """place, rank, placing, placement, finish, finishing position, final position,
+        ranking, finished, position, pos, platz""",
+    Role.TURN: """turn order, play order, player order, start order, start position,
+        starting position, seat, seat order, order, turn""",
+    Role.GUEST: "guest, is guest",
+    Role.RETIRED: "retired",
+    Role.IGNORED: """duration, length, minutes, mins, turns, rounds, rolls, busts, week, weekday,
+        season, session, table, event, row, index, number of players, no of players, num players,
+        player count, margin, colour, color, rating, team, host, checked, verified, paid, games""",
+}
+_ROLES = {
+    phrase.replace(" ", ""): (role, rank)
+    for role, synonyms in _SYNONYMS.items()
+    for rank, phrase in enumerate(phrases(synonyms))
+}
+_SEAT_NUMBERS = {
+    word: str(number)
+    for number, words in enumerate(["a one i", "b two ii", "c three iii", "d four iv", "e five"], 1)
+    for word in words.split()
+}
+_SEAT_WORDS = {*phrases("player, p, name, spieler, joueur, person, participant")}
+_WINNERS = {*phrases("winner, winners, winning")}
+_OTHERS = {
+    **dict.fromkeys(phrases("loser, losers, losing, beat, beaten, defeated, verlierer"), "loser"),
+    **dict.fromkeys(
+        phrases("opponent, opponents, opp, against, vs, versus, other, others"), "rival"
+    ),
+}
+_SUMMARY = re.compile(r"\b(totals?|sum|average|avg|running|cumulative|unnamed|extra)\b")
+
+
+class Heading(NamedTuple):
+    column: int
+    text: str
+    role: Role
+    seat: str = ""
+    """Whom it is about: "2", "place 2", "winner", "loser", "rival 2", or "@Ada" for a person."""
+    rank: int = 0
+
+
+@dataclass(frozen=True)
+class Header:
+    row: Row
+    headings: Sequence[Heading]
+
+    @property
+    def width(self) -> int:
+        return len(self.row.cells)
+
+    @property
+    def understood(self) -> int:
+        return sum(heading.role is not Role.UNKNOWN for heading in self.headings)
+
+
+def find_header(top: Sequence[Row]) -> Header | None:
+    """The first row that has headings for a date and for players. Titles may stand above it."""
+    doubtful = None
+    for position, row in enumerate(top):
+        if any(spell(cell) for cell in row.cells):
+            continue
+        headings = [Heading(i, text, *_meaning(text)) for i, text in enumerate(row.cells) if text]
+        below = top[position + 1 : position + 4]
+        dated = next((i for r in below for i, cell in enumerate(r.cells) if _is_date(cell)), None)
+        if any(heading.role is Role.DATE for heading in headings):
+            if _has_players(headings) and (dated is not None or not doubtful):
+                header = Header(row, headings)
+                if dated is not None:
+                    return header
+                doubtful = header
+        elif dated is not None and _is_date(below[0].at(dated)) and not doubtful:
+            others = [heading for heading in headings if heading.column != dated]
+            if _has_players(others) and _meaning(row.at(dated))[0] in (Role.UNKNOWN, Role.IGNORED):
+                return Header(row, [Heading(dated, row.at(dated), Role.DATE), *others])
+    return doubtful
+
+
+def _is_date(text: str) -> bool:
+    return spell(text) is not None
+
+
+def _has_players(headings: Sequence[Heading]) -> bool:
+    people = [h for h in headings if h.role is Role.UNKNOWN or h.seat.startswith("@")]
+    return len(people) >= 2 or any(h.role in (Role.PLAYER, Role.PLAYERS) for h in headings)
+
+
+@lru_cache(1024)
+def _meaning(text: str) -> tuple[Role, str, int]:
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text[:200])
+    spaced = spaced.replace("(s)", "s").replace("#", " no ").replace("№", " no ")
+    for words in (plain(spaced), plain(re.sub(r"[(\[].*", "", spaced))):
+        if known := _ROLES.get(words.replace(" ", "")):
+            return known[0], "", known[1]
+        if words == "no players" or _SUMMARY.search(words):
+            return Role.IGNORED, "", 0
+        if seated := _seat_meaning(words.replace("runner up", "2nd place").split()):
+            return seated
+    if personal := _personal_meaning(text[:200]):
+        return personal
+    return Role.UNKNOWN if plain(text) else Role.IGNORED, "", 0
+
+
+def _seat_meaning(words: list[str]) -> tuple[Role, str, int] | None:
+    """For headings such as "P2", "Score B", "3rd place" and "Loser's columns"."""
+    side, number, rest = "", "", []
+    for word in words:
+        if not number and (word.isdigit() or word in _SEAT_NUMBERS):
+            number = _SEAT_NUMBERS.get(word, word.lstrip("0"))
+        elif not number and word in ORDINALS:
+            side, number = "" if "player" in words else "place", str(ORDINALS[word])
+        elif word in _OTHERS:
+            side = _OTHERS[word]
+        elif word not in _SEAT_WORDS and word not in ("no", "of", "for"):
+            rest.append(word)
+    if side == "place" and rest[:1] == ["place"]:
+        del rest[0]
+    if not side and not number and rest[:1] and rest[0] in _WINNERS:
+        side, rest = "winner", rest[1:]
+    seat = f"{side} {number}".strip()
+    if not seat:
+        return None
+    if not rest:
+        named = side or _SEAT_WORDS.intersection(words)
+        role = Role.PLAYERS if side in ("loser", "rival") else Role.PLAYER
+        return (role, seat, 0) if named else None
+    role, rank = _ROLES.get("".join(rest), (Role.UNKNOWN, 0))
+    return (role, seat, rank) if role in DETAILS else None
+
+
+def _personal_meaning(text: str) -> tuple[Role, str, int] | None:
+    """For headings such as "Ada's score" and "Columns (Ada)"."""
+    words = re.sub(r"['’]s\b|[_:()\[\]]|\s[-–]\s", " ", text).split()
+    for cut in range(1, len(words)):
+        for name, detail in ((words[:cut], words[cut:]), (words[cut:], words[:cut])):
+            role, rank = _ROLES.get(plain(" ".join(detail)).replace(" ", ""), (Role.UNKNOWN, 0))
+            if role in (Role.COUNT, Role.COLUMNS, Role.LIST, Role.PLACE, Role.RESULT):
+                return role, f"@{' '.join(name)}", rank
+    return None

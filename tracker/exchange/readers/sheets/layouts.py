@@ -1,0 +1,258 @@
+"""Which layout a sheet has, and which column holds what. The cells settle what headings don't."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from tracker.exchange.readers.sheets import words
+from tracker.exchange.readers.sheets.dates import spell, split_time
+from tracker.exchange.readers.sheets.headers import DETAILS, Header, Heading, Role
+from tracker.exchange.readers.sheets.marks import is_personal
+from tracker.exchange.readers.sheets.names import split_names
+from tracker.exchange.readers.sheets.tables import Row, shorten
+from tracker.exchange.reading import UnreadableFile
+
+Columns = dict[Role, Heading]
+
+_SCORELINE = re.compile(r"[0-9]{1,2}(\s*[-–:/]\s*[0-9]{1,2})+")
+_EARLIEST_START = 8 * 60 * 60
+
+
+@dataclass
+class Layout:
+    play: Columns = field(default_factory=dict)
+    """The columns about the play as a whole."""
+    seats: dict[str, Columns] = field(default_factory=dict)
+    """By `Heading.seat`. With a row per player there is one, under ""."""
+    unread: list[Heading] = field(default_factory=list)
+    """Columns that stand among people's, but hold something else."""
+
+    @property
+    def row_per_player(self) -> bool:
+        return Role.PLAYER in self.seats.get("", ())
+
+    @property
+    def column_per_person(self) -> bool:
+        return any(seat.startswith("@") for seat in self.seats)
+
+    @property
+    def description(self) -> str:
+        if self.row_per_player:
+            return _("a row per player")
+        if self.column_per_person:
+            return _("a column per person")
+        if any(Role.PLAYERS in columns for columns in self.seats.values()):
+            return _("a winner and a list of players")
+        return _("numbered player columns")
+
+    def column(self, role: Role) -> int | None:
+        return self.play[role].column if role in self.play else None
+
+
+def find_layout(header: Header, rows: Sequence[Row]) -> Layout | None:
+    return _Survey(header, rows).layout()
+
+
+class _Survey:
+    def __init__(self, header: Header, rows: Sequence[Row]) -> None:
+        self.header, self.rows = header, rows
+        self._values: dict[int, Counter[str]] = {}
+
+    def values(self, heading: Heading) -> Counter[str]:
+        if (column := heading.column) not in self._values:
+            cells = Counter(row.cells[column] for row in self.rows if column < len(row.cells))
+            filled = {text: n for text, n in cells.items() if not words.is_blank(text)}
+            self._values[column] = Counter(filled)
+        return self._values[column]
+
+    def mostly(self, heading: Heading, test: Callable[[str], object]) -> bool:
+        commonest = self.values(heading).most_common(200)
+        return sum(n if test(text) else -n for text, n in commonest) > 0
+
+    def layout(self) -> Layout | None:
+        headings = [h._replace(role=self._role(h)) for h in self.header.headings]
+        headings = self._with_seats(headings)
+        named = [h for h in headings if h.role in (Role.PLAYER, Role.PLAYERS)]
+        layout = Layout()
+        if len(named) == 1 and named[0].role is Role.PLAYER and not named[0].seat:
+            self._fill_by_player(layout, headings)
+        elif named:
+            self._fill_by_play(layout, headings, named)
+        else:
+            self._fill_by_person(layout, headings)
+        self._settle_bare_columns(layout)
+        return layout if layout.seats and Role.DATE in layout.play else None
+
+    def _role(self, heading: Heading) -> Role:
+        role, name = heading.role, words.plain(heading.text)
+        if role is Role.GAME or (role is Role.PLAY and name == "play"):
+            return self._game_role(heading)
+        if role is Role.DATE and heading.rank and not self.mostly(heading, spell):
+            dates = [h for h in self.header.headings if h.role is Role.DATE]
+            return role if len(dates) == 1 else Role.IGNORED
+        if role is Role.TIME and not all(map(_is_time_of_day, self.values(heading))):
+            return Role.IGNORED  # how long it took
+        if role in (Role.PLAYERS, Role.PLAYER) and self.mostly(heading, words.whole_number):
+            return Role.IGNORED if role is Role.PLAYERS else role  # how many played
+        if role is Role.PLACE and not heading.seat and self.mostly(heading, _is_location):
+            return Role.LOCATION
+        if role is Role.RESULT:
+            if self.mostly(heading, _SCORELINE.fullmatch):
+                return Role.COUNT
+            if self.mostly(heading, lambda text: words.plain(text) in words.ORDINALS):
+                return Role.PLACE
+        return role
+
+    def _game_role(self, heading: Heading) -> Role:
+        values = self.values(heading)
+        if any(map(words.variant_in_title, values)):
+            return Role.GAME
+        if heading.role is Role.PLAY or not values or self.mostly(heading, _is_label):
+            return Role.PLAY
+        if self.mostly(heading, words.find_variant):
+            return Role.VARIANT
+        message = _(
+            "Line %(line)d: the column “%(heading)s” has “%(text)s”, but never Can't Stop. "
+            "If it labels plays and not games, call it Play."
+        )
+        found = {"heading": shorten(heading.text), "text": shorten(next(iter(values)))}
+        raise UnreadableFile(message % {"line": self.header.row.line, **found}, "other_games")
+
+    def _with_seats(self, headings: list[Heading]) -> list[Heading]:
+        """Settle the headings for names that mean one thing alone and another in company."""
+        seats = {h.seat for h in headings if h.role in (Role.PLAYER, Role.PLAYERS)}
+        bare = [h for h in headings if h.role is Role.PLAYER and not h.seat]
+        best = [h for h in bare if h.rank == min(other.rank for other in bare)]
+        flagged = any(
+            self.mostly(h, words.is_flag) for h in headings if h.role in (Role.WINNER, Role.RESULT)
+        )
+        listed = any(h.role is Role.PLAYERS and not h.seat for h in headings)
+
+        def settled(heading: Heading) -> Heading:
+            role, seat = heading.role, heading.seat
+            if role is Role.PLAYER and seat in ("1", "place 1") and len(seats - {""}) == 1:
+                return heading._replace(role=Role.STARTER, seat="", rank=99)
+            if heading in bare:
+                if heading not in best or (seats & {"1", "place 1"} and seats & {"2", "place 2"}):
+                    return heading._replace(role=Role.IGNORED)
+                if len(best) > 1 or seats - {"", "1", "place 1"}:
+                    return heading._replace(seat=str(best.index(heading) + 1))
+                if listed or (not flagged and self.mostly(heading, _several_names)):
+                    return heading._replace(role=Role.IGNORED if listed else Role.PLAYERS)
+            if role is Role.PLAYERS and seats == {""} and not self.mostly(heading, _several_names):
+                winner = any(h.role in (Role.WINNER, Role.RESULT) for h in headings)
+                if self.values(heading) and (flagged or not winner):
+                    return heading._replace(role=Role.PLAYER)
+            return heading
+
+        return [settled(heading) for heading in headings]
+
+    def _fill_by_player(self, layout: Layout, headings: list[Heading]) -> None:
+        seat = layout.seats[""] = {}
+        for heading in headings:
+            if not heading.seat:
+                own = heading.role is Role.PLAYER or heading.role in DETAILS
+                if heading.role in (Role.WINNER, Role.STARTER) and self.values(heading):
+                    own = not self.mostly(heading, _is_name)
+                self._add(seat if own else layout.play, heading)
+
+    def _fill_by_play(self, layout: Layout, headings: list[Heading], named: list[Heading]) -> None:
+        seats = {heading.seat for heading in named} | {"winner"}
+        repeated = Counter((h.role, h.rank) for h in headings if not h.seat)
+        latest = ""
+        for heading in headings:
+            role, seat = heading.role, heading.seat
+            if heading in named or (role is Role.WINNER and self.mostly(heading, _is_name)):
+                latest = seat if heading in named else "winner"
+            elif role in DETAILS and not seat and latest:
+                # "Player 1, Score, Player 2, Score", or "Player, Opponent, Result"
+                if repeated[role, heading.rank] > 1:
+                    seat = latest
+                elif any(h.seat.startswith("rival") for h in named) and "1" in seats:
+                    seat = "" if self.mostly(heading, _SCORELINE.fullmatch) else "1"
+            if seat in seats and (seat or heading in named):
+                self._add(layout.seats.setdefault(seat, {}), heading)
+            elif not seat:
+                self._add(layout.play, heading)
+            elif not seat.startswith("@") and self.values(heading):
+                layout.unread.append(heading)
+
+    def _fill_by_person(self, layout: Layout, headings: list[Heading]) -> None:
+        for heading in headings:
+            if heading.role is Role.UNKNOWN:
+                if self.mostly(heading, is_personal):
+                    self._add(layout.seats.setdefault(f"@{heading.text}", {}), heading)
+                elif self.values(heading):
+                    layout.unread.append(heading)
+            elif heading.seat.startswith("@"):
+                self._add(layout.seats.setdefault(heading.seat, {}), heading)
+            elif not heading.seat:
+                self._add(layout.play, heading)
+        if len(layout.seats) < 2 and self.rows:
+            layout.seats.clear()
+        elif not self.rows:
+            layout.seats["@"] = {}
+
+    def _add(self, columns: Columns, heading: Heading) -> None:
+        role = heading.role
+        if role is Role.IGNORED or (role is Role.UNKNOWN and columns and Role.DATE in columns):
+            return
+        other = columns.setdefault(role, heading)
+        if other is heading or not self.values(heading):
+            return
+        if heading.rank < other.rank or not self.values(other):
+            columns[role] = heading
+        elif heading.rank == other.rank and self._disagree(heading, other):
+            message = _(
+                "Line %(line)d: the columns “%(one)s” and “%(other)s” mean the same, but their "
+                "cells differ. Rename or remove one."
+            )
+            names = {"one": shorten(other.text), "other": shorten(heading.text)}
+            raise UnreadableFile(message % {"line": self.header.row.line, **names}, "two_columns")
+
+    def _disagree(self, one: Heading, other: Heading) -> bool:
+        if one.role is Role.UNKNOWN and one.text != other.text:
+            return False
+        return any(row.at(one.column) != row.at(other.column) for row in self.rows)
+
+    def _settle_bare_columns(self, layout: Layout) -> None:
+        groups = [layout.play, *layout.seats.values()]
+        lists = any(map(words.lists_several, self._bare_cells(groups)))
+        for columns in groups:
+            if heading := columns.pop(Role.COLUMNS, None):
+                role = Role.LIST if lists and Role.LIST not in columns else Role.COUNT
+                if role not in columns or self.values(heading):
+                    columns[role] = heading
+
+    def _bare_cells(self, groups: list[Columns]) -> Iterator[str]:
+        for columns in groups:
+            if Role.COLUMNS in columns:
+                cells = self.values(columns[Role.COLUMNS])
+                whole_play = columns is groups[0]
+                yield from (c for c in cells if not (whole_play and _SCORELINE.fullmatch(c)))
+
+
+def _is_time_of_day(text: str) -> bool:
+    rest, seconds = split_time(text)
+    return not rest and seconds is not None and _EARLIEST_START <= seconds < 24 * 60 * 60
+
+
+def _is_label(text: str) -> bool:
+    return len(text) <= 2 or (bool(re.search(r"[0-9]", text)) and not words.find_variant(text))
+
+
+def _is_name(text: str) -> bool:
+    return not words.is_flag(text) and words.whole_number(text) is None
+
+
+def _is_location(text: str) -> bool:
+    return _is_name(text) and not re.search(
+        r"[0-9]|^(first|second|third|fourth|last)", text.lower()
+    )
+
+
+def _several_names(text: str) -> bool:
+    return len(split_names(text)) > 1
