@@ -26,9 +26,11 @@ def free_port():
 
 
 class Postgres:
-    def __init__(self, durable=False):
-        self.port = free_port()
-        self.folder = Path(tempfile.mkdtemp(prefix="topout-postgres-"))
+    def __init__(self, durable=False, folder=None):
+        """A given folder is kept afterwards, and used again."""
+        self.port, self.is_kept = free_port(), bool(folder)
+        self.folder = folder or Path(tempfile.mkdtemp(prefix="topout-postgres-"))
+        self.folder.mkdir(exist_ok=True)
         self.options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}" + ("" if durable else " -F")
         # PostgreSQL refuses to run as root.
         self.user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
@@ -36,13 +38,15 @@ class Postgres:
     def __enter__(self):
         if self.user:
             shutil.chown(self.folder, self.user)
-        self._run("initdb", "-D", "data", "-U", "topout", "-A", "trust", "-E", "UTF8", "--no-sync")
+        if not (self.folder / "data").exists():
+            self._run("initdb", "-D", "data", "-U", "topout", "-A", "trust", "-E", "UTF8", "-N")
         self.start()
         return self
 
     def __exit__(self, *_error):
         self.stop()
-        shutil.rmtree(self.folder)
+        if not self.is_kept:
+            shutil.rmtree(self.folder)
 
     def start(self):
         self._run("pg_ctl", "-D", "data", "-l", "log", "-o", self.options, "-w", "start")
@@ -53,6 +57,9 @@ class Postgres:
     def new_database(self):
         name = f"topout_{uuid.uuid4().hex[:8]}"
         self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "topout", name)
+        return self.url(name)
+
+    def url(self, name):
         return f"postgres://topout@127.0.0.1:{self.port}/{name}"
 
     def _run(self, program, *arguments):

@@ -34,6 +34,7 @@ CORS_EXPOSE_HEADERS = ["ETag", "Location", "Retry-After"]
 INSTALLED_APPS = [
     "tracker.site",
     "tracker.api",
+    "tracker.exchange",
     "tracker.live",
     "tracker.rankings",
     "tracker.plays",
@@ -60,6 +61,7 @@ MIDDLEWARE = [
     "django.middleware.http.ConditionalGetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "tracker.body_limits.BodyLimitMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",

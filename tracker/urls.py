@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from tracker import error_pages
 from tracker.clubs import urls as clubs
+from tracker.exchange import urls as exchange
 from tracker.live import urls as live
 from tracker.plays import urls as plays
 from tracker.rankings import urls as rankings
@@ -15,6 +16,7 @@ club_patterns = [
     *plays.club_patterns,
     *rankings.club_patterns,
     *live.club_patterns,
+    *exchange.club_patterns,
     *site.club_patterns,
 ]
 
@@ -22,6 +24,7 @@ urlpatterns = [
     *site.urlpatterns,
     *clubs.urlpatterns,
     *rankings.urlpatterns,
+    *exchange.urlpatterns,
     path("c/<slug:club>/", include(club_patterns)),
     path("api/", include("tracker.api.urls")),
     path("admin/", admin.site.urls),

@@ -14,6 +14,7 @@ class ClubView(GenericAPIView):
     """A resource inside one club: whoever sees the club reads it, and members write."""
 
     lookup_value_converter = "int"
+    read_role: Role | None = None
     write_role = Role.MEMBER
     roles: dict[str, Role] = {}
     """The actions that need more than that."""
@@ -30,7 +31,7 @@ class ClubView(GenericAPIView):
     def check_permissions(self, request: Request) -> None:
         access = self.access  # first, so that a private club is a 404 whatever else is wrong
         super().check_permissions(request)
-        default = None if request.method in SAFE_METHODS else self.write_role
+        default = self.read_role if request.method in SAFE_METHODS else self.write_role
         if role := self.roles.get(getattr(self, "action", ""), default):
             author(request)
             access.require(role)

@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from rest_framework.views import exception_handler
 
 from tracker.clubs.submitting import errors_by_field
+from tracker.exchange.changes import VoidedCursor
 from tracker.plays.writing import StaleVersion
 from tracker.problems import FieldError, problem_response
 
@@ -15,6 +16,8 @@ from tracker.problems import FieldError, problem_response
 def handle_exception(exception: Exception, context: dict[str, Any]) -> HttpResponse | None:
     if isinstance(exception, StaleVersion):
         return problem_response(409, [*_from_django(exception, "version")])
+    if isinstance(exception, VoidedCursor):
+        return problem_response(410, [*_from_django(exception, "since")])
     if isinstance(exception, ValidationError):
         return problem_response(400, [*_from_django(exception)])
     if (standard := exception_handler(exception, context)) is None:

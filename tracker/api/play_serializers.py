@@ -92,4 +92,4 @@ class ChangeSerializer(serializers.Serializer):
     action = serializers.ChoiceField(Action.values)
     at = serializers.DateTimeField()
     user = serializers.CharField(allow_null=True, required=False)
-    content = serializers.DictField(help_text="The whole play, player or season, as it then was.")
+    content = serializers.DictField(allow_null=True, help_text="The whole play, player or season.")

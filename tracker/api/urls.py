@@ -3,8 +3,10 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from rest_framework.routers import SimpleRouter
 
 from tracker.api import (
+    changes,
     clubs,
     columns,
+    files,
     head_to_head,
     leaderboard,
     live,
@@ -16,6 +18,8 @@ from tracker.api import (
     seasons,
     variants,
 )
+from tracker.body_limits import accepts_body
+from tracker.exchange.reading import MAX_BYTES
 
 router = SimpleRouter(use_regex_path=False)
 router.register("variants", variants.VariantViewSet, "api-variant")
@@ -32,6 +36,10 @@ club_patterns = [
     path("head-to-head/", head_to_head.HeadToHeadView.as_view(), name="api-head-to-head"),
     path("columns/", columns.ColumnsView.as_view(), name="api-columns"),
     path("nights/<day:day>/", nights.NightView.as_view(), name="api-night"),
+    path("changes/", changes.ChangesView.as_view(), name="api-changes"),
+    path("export/", files.ExportView.as_view(), name="api-export"),
+    path("imports/", accepts_body(MAX_BYTES)(files.ImportList.as_view()), name="api-imports"),
+    path("imports/<int:pk>/undo/", files.UndoImport.as_view(), name="api-undo-import"),
 ]
 
 urlpatterns = [

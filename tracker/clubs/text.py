@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 NAME_LENGTH = 60
 
 # No database or XML feed can hold all of these.
-_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 
 
@@ -19,7 +19,7 @@ def refusal(field: str, code: str, message: str) -> ValidationError:
 
 def clean_text(text: str, field: str, limit: int) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n").strip()
-    if found := _UNSTORABLE.search(text):
+    if found := UNSTORABLE.search(text):
         message = _("The text holds a control character, U+%(code)04X.") % {"code": ord(found[0])}
         raise refusal(field, "control_character", message)
     if len(text) > limit:

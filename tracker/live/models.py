@@ -1,6 +1,7 @@
 """Games in progress, as stored. Only `tracker.live.scoring` writes them."""
 
 from typing import Self
+from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
@@ -49,6 +50,7 @@ class LiveGameQuerySet(models.QuerySet["LiveGame"]):
 
 class LiveGame(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="live_games", db_index=False)
+    uuid = models.UUIDField(default=uuid4, editable=False)
     variant = models.ForeignKey(Variant, models.PROTECT, db_index=False, verbose_name=_("variant"))
     mode = models.CharField(_("mode"), max_length=10, choices=Mode)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PLAYING)
@@ -63,6 +65,7 @@ class LiveGame(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["club", "status", "id"], name="live_by_status")]
+        constraints = [models.UniqueConstraint(fields=["uuid", "club"], name="one_game_per_uuid")]
 
     def __str__(self) -> str:
         return gettext("Live game %(id)s of %(date)s") % {"id": self.pk, "date": self.played_on}

@@ -66,8 +66,8 @@ def enter(game: LiveGame, entry: Entry | AppRoll, version: int, user: User | Non
         game.version += 1
         if book.position.phase is Phase.OVER:
             _record(writer, game, draft_from_board(game, book.position), Status.WON)
-        elif game.status == Status.WON and game.play_id:
-            withdraw_plays(writer, [game.play_id])
+        elif game.status == Status.WON:
+            withdraw_plays(writer, [game.play_id] if game.play_id else [])
             game.status = Status.PLAYING
         game.save()
     return game

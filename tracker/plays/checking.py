@@ -28,10 +28,13 @@ class CheckedPlay:
     result: Result
     uuid: UUID | None
 
+    def by_place(self) -> list[tuple[Player, Finish]]:
+        pairs = zip(self.players, self.result.finishes, strict=True)
+        return sorted(pairs, key=lambda pair: pair[1].place)
+
     def seats(self) -> list[tuple[int, Finish]]:
         """Player ids with their finishes, by place."""
-        pairs = zip((player.pk for player in self.players), self.result.finishes, strict=True)
-        return sorted(pairs, key=lambda pair: pair[1].place)
+        return [(player.pk, finish) for player, finish in self.by_place()]
 
 
 def check_play(

@@ -10,6 +10,7 @@ from django.db import models
 from django.db.models import F, Prefetch, Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import get_text_list
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -115,6 +116,22 @@ class Play(models.Model):
     @property
     def rules(self) -> variants.Variant:
         return variants.VARIANTS[self.variant_id]
+
+    @property
+    def headline(self) -> str:
+        winner, *others = (seat.player.name for seat in self.seats.all())
+        values = {"winner": winner, "others": get_text_list([*others], gettext("and"))}
+        return gettext("%(winner)s beat %(others)s") % values
+
+    @property
+    def summary(self) -> str:
+        """The result in one line, with nothing that is for members only."""
+        seats = (
+            f"{seat.place}. {seat.player.name}"
+            + ("" if seat.columns_claimed is None else f" ({seat.columns_claimed})")
+            for seat in self.seats.all()
+        )
+        return f"{self.played_on}, {gettext(self.rules.name)}: {', '.join(seats)}"
 
 
 class Seat(models.Model):

@@ -51,9 +51,11 @@ def last_positions(club: Club, days: Iterable[date]) -> dict[date, int]:
     positions = dict.fromkeys(days, 0)
     # Deleted plays count, so that each can return to its own place.
     plays = Play.with_deleted.filter(club=club)
-    for day in positions:
-        positions[day] = plays.filter(played_on=day).aggregate(last=Max("position"))["last"] or 0
-    return positions
+    if len(positions) == 1:  # one seek, where grouping would read the whole day
+        (day,) = positions
+        return {day: plays.filter(played_on=day).aggregate(last=Max("position"))["last"] or 0}
+    taken = plays.filter(played_on__in=positions).values_list("played_on").annotate(Max("position"))
+    return positions | dict(taken)
 
 
 def _fill(play: Play, checked: CheckedPlay, position: int) -> None:

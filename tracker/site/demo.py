@@ -9,12 +9,12 @@ from random import Random
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from games.logbook import write_entry
 from games.simulation import SimulatedPlayer, final_position, play_out
 from games.variants import STANDARD, VARIANTS
 from tracker.clubs.models import Club, Membership, Role
-from tracker.live.models import LiveEvent, LiveGame, Mode
-from tracker.live.scoring import enter, start_game
+from tracker.live.archiving import store_game
+from tracker.live.models import LiveGame, Mode
+from tracker.live.scoring import enter
 from tracker.plays.checking import check_play
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.roster import Roster
@@ -68,16 +68,12 @@ def hand_demo_to_administrators() -> None:
 
 def _score_live(club: Club, random: Random, finished: bool) -> None:
     names = random.sample(list(_REGULARS), 3)
-    game = start_game(club, [SeatDraft(name) for name in names], STANDARD.slug, Mode.TABLE, None)
     events = [event for event, _position in play_out([_REGULARS[n][0] for n in names], random)]
-    # All but the last go in at once; one by one, each would replay those before it.
     *earlier, last = events if finished else events[: len(events) * 2 // 3]
-    LiveEvent.objects.bulk_create(
-        LiveEvent(game=game, number=number, content=write_entry(event))
-        for number, event in enumerate(earlier, start=1)
-    )
-    LiveGame.objects.filter(pk=game.pk).update(version=len(earlier) + 1)
-    enter(game, last, len(earlier) + 1, None)
+    game = LiveGame(club=club, variant_id=STANDARD.slug, mode=Mode.TABLE, played_on=club.today())
+    with writing(club, None) as writer:
+        store_game(writer, game, [club.players.get(name=name) for name in names], earlier)
+    enter(game, last, game.version, None)
 
 
 def _quarters(club: Club) -> Iterator[Season]:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from games.results import InvalidResult, Report, Result, settle
 from games.variants import MAX_PLAYERS, MIN_PLAYERS, STANDARD, Variant
-from tracker.clubs.text import NAME_LENGTH, clean_line, clean_text
+from tracker.clubs.text import NAME_LENGTH, UNSTORABLE, clean_line, clean_text
 from tracker.exchange.reading import Found, LeftOut, Person
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.models import LOCATION_LENGTH, NOTES_LENGTH
@@ -20,7 +20,7 @@ from tracker.plays.models import LOCATION_LENGTH, NOTES_LENGTH
 BGG_GAME_ID = 41
 
 # With a terminal's colour codes, of which only the first character is a control.
-_CONTROLS = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_CONTROLS = re.compile(rf"\x1b\[[0-9;]*m|{UNSTORABLE.pattern}")
 _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,18})(?:[.,]0{1,2})?")
 _TERM = re.compile(r"[+-]?\s*\d{1,3}")
 _SUM = re.compile(r"[+-]?\s*\d{1,3}(?:\s*[+-]\s*\d{1,3}){0,20}\s*[+-]?")

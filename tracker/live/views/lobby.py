@@ -48,7 +48,7 @@ def finish_in_form(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     if game.is_finished:
         if request.method == "POST":
             messages.info(request, _("This game already has its result. Correct it if need be."))
-        return redirect("play", club.slug, game.play_id)
+        return redirect(game.play or game)
     start = scoring.draft_from_board(game, game.logbook().position)
     seats = [
         replace(seat, name=one.name, guest=one.is_guest, columns_claimed=len(seat.columns or ()))

@@ -1,0 +1,145 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from tracker.api.club_view import ClubView
+from tracker.api.parsing import StrictSerializer, validated
+from tracker.api.permissions import author
+from tracker.clubs.models import Role
+from tracker.clubs.text import refusal
+from tracker.exchange.downloads import export_download
+from tracker.exchange.formats import EXPORTS
+from tracker.exchange.importing import running
+from tracker.exchange.importing.report import Choices
+from tracker.exchange.joining import join_pages
+from tracker.exchange.models import Import
+from tracker.exchange.reading import Source, UnreadableFile
+
+
+class ImportSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    file_name = serializers.CharField()
+    at = serializers.DateTimeField()
+    added = serializers.IntegerField()
+    undone = serializers.BooleanField(source="is_undone")
+
+
+class UploadSerializer(StrictSerializer):
+    file = serializers.ListField(
+        child=serializers.FileField(allow_empty_file=True),
+        min_length=1,
+        help_text="One file, or several BoardGameGeek pages.",
+    )
+    dry_run = serializers.BooleanField(default=False)
+    skip_invalid = serializers.BooleanField(default=False)
+    date_order = serializers.ChoiceField(["dmy", "mdy"], required=False)
+    same_as = serializers.DictField(
+        child=serializers.CharField(),
+        default=dict,
+        help_text="Fields such as `same_as.Adda=Ada` take a name for an existing player.",
+    )
+
+    def to_internal_value(self, data: Any) -> Any:
+        sent = {name: value for name, value in data.items() if not name.startswith("same_as.")}
+        names = {name.removeprefix("same_as."): data[name] for name in data if name not in sent}
+        files = data.getlist("file") if "file" in data else []
+        return super().to_internal_value(sent | {"file": files, "same_as": names})
+
+
+class RemarkSerializer(serializers.Serializer):
+    where = serializers.CharField()
+    reason = serializers.CharField()
+
+
+class NewPlayerSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    near_match = serializers.CharField(allow_null=True)
+
+
+class ReportSerializer(serializers.Serializer):
+    id = serializers.IntegerField(
+        source="record.pk", allow_null=True, help_text="Null if nothing was changed."
+    )
+    format = serializers.CharField()
+    added = serializers.IntegerField()
+    already_present = serializers.IntegerField()
+    other_games = serializers.IntegerField()
+    seasons = serializers.IntegerField()
+    live_games = serializers.IntegerField()
+    new_players = NewPlayerSerializer(many=True)
+    left_out = RemarkSerializer(many=True)
+    mistakes = RemarkSerializer(many=True)
+
+
+class ImportList(ClubView, generics.ListAPIView):
+    """The club's imports, newest first. Owners post files, whose format is found by itself."""
+
+    serializer_class = ImportSerializer
+    parser_classes = [MultiPartParser]
+    read_role = Role.MEMBER
+    write_role = Role.OWNER
+
+    def get_queryset(self) -> QuerySet[Import]:
+        return self.club.imports.defer("made").order_by("-id")
+
+    @extend_schema(request=UploadSerializer, responses=dict.fromkeys([200, 201], ReportSerializer))
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        sent = validated(UploadSerializer(data=request.data))
+        choices = Choices(sent["skip_invalid"], sent["same_as"])
+        try:
+            source = Source(join_pages(sent["file"]), sent.get("date_order"))
+            if sent["dry_run"]:
+                report = running.preview_import(self.club, source, choices)
+            else:
+                name = sent["file"][0].name
+                report = running.import_file(self.club, source, choices, author(request), name)
+        except UnreadableFile as error:
+            field = "date_order" if error.code == "date_order" else "file"
+            raise refusal(field, error.code or "invalid", error.messages[0]) from None
+        return Response(ReportSerializer(report).data, 201 if report.record else 200)
+
+
+class UndoImport(ClubView):
+    """Take back everything that an import added."""
+
+    serializer_class = ImportSerializer
+    write_role = Role.OWNER
+
+    @extend_schema(request=None)
+    def post(self, request: Request, pk: int, **kwargs: Any) -> Response:
+        record = get_object_or_404(self.club.imports, pk=pk)
+        running.undo_import(record, author(request))
+        return Response(ImportSerializer(record).data)
+
+
+class ExportQuery(serializers.Serializer):
+    format = serializers.ChoiceField(list(EXPORTS), default="json")
+
+
+class WhateverIsAccepted(DefaultContentNegotiation):
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class ExportView(ClubView):
+    """Everything the club has recorded, streamed. For members."""
+
+    read_role = Role.MEMBER
+    content_negotiation_class = WhateverIsAccepted
+
+    @extend_schema(
+        parameters=[ExportQuery],
+        responses={(200, "application/json"): OpenApiTypes.OBJECT, (200, "text/csv"): str},
+    )
+    def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
+        query = validated(ExportQuery(data=request.query_params))
+        return export_download(self.club, query["format"])

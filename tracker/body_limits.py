@@ -1,0 +1,37 @@
+"""Refuse a request that is too large before reading any of it."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
+
+from tracker.error_pages import error_response
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+_WRAPPING = 64 * 1024  # what a form puts around its files
+
+
+def accepts_body(size: int) -> Callable[[View], View]:
+    """For a view that takes files."""
+
+    def mark(view: View) -> View:
+        view.max_body = size  # type: ignore[attr-defined]
+        return view
+
+    return mark
+
+
+class BodyLimitMiddleware(MiddlewareMixin):
+    """Django's own limit leaves files out, which anyone could fill the disk with."""
+
+    def process_view(self, request: HttpRequest, view: Any, *rest: Any) -> HttpResponse | None:
+        limit = getattr(view, "max_body", settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+        length = request.headers.get("Content-Length", "")
+        if not length.isdecimal() or int(length[:20]) <= limit + _WRAPPING:
+            return None
+        detail = _("The limit here is %(limit)d MB.") % {"limit": limit // 2**20}
+        return error_response(request, 413, _("Too much at once"), detail)

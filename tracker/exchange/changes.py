@@ -1,0 +1,74 @@
+"""The change log as a feed that a copy of the club can follow."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.core.exceptions import ValidationError
+from django.db.models import OuterRef, Subquery
+from django.utils.translation import gettext as _
+
+from tracker.clubs.access import Access
+from tracker.exchange.models import digest
+from tracker.paging import bad_cursor
+from tracker.plays.models import Action, Change
+
+START = "0"
+_MEMBERS_ONLY = ("location", "notes")
+
+
+class VoidedCursor(ValidationError):
+    pass
+
+
+@dataclass(frozen=True)
+class ChangePage:
+    changes: list[Change]
+    cursor: str
+    has_more: bool
+
+
+def changes_since(access: Access, cursor: str, size: int) -> ChangePage:
+    """Each change's `content` is what to store, or None for something to delete."""
+    following = access.club.changes.filter(number__gt=_position(access, cursor)).order_by("number")
+    found = list(following.select_related("user")[: size + 1])
+    changes = found[:size]
+    shown = changes if access.is_member else _latest_of_each(changes)
+    contents = [None if one.action == Action.DELETED else one.content for one in shown]
+    for change, content in zip(changes, contents, strict=True):
+        change.content = content
+        if not access.is_member:
+            change.user = None
+            change.content = content and {k: content[k] for k in content if k not in _MEMBERS_ONLY}
+    if changes:
+        cursor = _cursor(changes[-1].number, changes[-1].at)
+    return ChangePage(changes, cursor, len(found) > size)
+
+
+def _latest_of_each(changes: list[Change]) -> list[Change]:
+    """Earlier versions are history, which is for members."""
+    same_thing = Change.objects.filter(kind=OuterRef("kind"), object_id=OuterRef("object_id"))
+    ids = Change.objects.filter(pk__in=[change.pk for change in changes]).values(
+        latest=Subquery(same_thing.order_by("-number").values("pk")[:1])
+    )
+    latest = {(one.kind, one.object_id): one for one in Change.objects.filter(pk__in=ids)}
+    return [latest[change.kind, change.object_id] for change in changes]
+
+
+def _cursor(number: int, at: datetime) -> str:
+    """After a restore, a number may be used again, but not at the same microsecond."""
+    return f"{number}-{digest(at.isoformat())[:12]}"
+
+
+def _position(access: Access, cursor: str) -> int:
+    if cursor == START:
+        return 0
+    number, _dash, check = cursor.partition("-")
+    if not (number.isdecimal() and len(number) < 18 and len(check) == 12):
+        raise bad_cursor("since")
+    at = access.club.changes.filter(number=number).values_list("at", flat=True).first()
+    if not at or _cursor(int(number), at) != cursor:
+        message = _(
+            "A restore has undone changes that this cursor had seen. Start again without it."
+        )
+        raise VoidedCursor(message, code="cursor_voided")
+    return int(number)

@@ -1,0 +1,31 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from tracker.exchange.importing.report import Choices
+from tracker.exchange.reading import DateOrder
+
+
+class ChoicesForm(forms.Form):
+    """The answers on a preview. Those about one name or one play are named after it."""
+
+    date_order = forms.ChoiceField(
+        choices=[("dmy", "dmy"), ("mdy", "mdy")], required=False, widget=forms.HiddenInput
+    )
+    skip_invalid = forms.BooleanField(label=_("Import the rest without them"), required=False)
+
+    def date_order_chosen(self) -> DateOrder | None:
+        self.is_valid()
+        return self.cleaned_data.get("date_order") or None
+
+    def choices(self) -> Choices:
+        self.is_valid()
+        winners = {
+            int(number[:9]): int(seat[:9])
+            for number, seat in self._answers("winner:").items()
+            if number.isdecimal() and seat.isdecimal()
+        }
+        return Choices(self.cleaned_data["skip_invalid"], self._answers("same:"), winners)
+
+    def _answers(self, prefix: str) -> dict[str, str]:
+        named = (name for name in self.data if name.startswith(prefix))
+        return {name.removeprefix(prefix): self.data[name] for name in named}

@@ -1,0 +1,1 @@
+"""Put what a reader found into a club: once only, all or nothing, and undoable."""

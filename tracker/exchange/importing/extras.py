@@ -1,0 +1,62 @@
+"""Add what only Topout's own exports hold: seasons and live games."""
+
+from django.core.exceptions import ValidationError
+
+from tracker.clubs.text import name_key
+from tracker.exchange.importing.job import Job
+from tracker.exchange.models import digest
+from tracker.exchange.reading import FoundLiveGame, FoundSeason
+from tracker.live.archiving import check_log, store_game
+from tracker.live.models import LiveGame
+from tracker.plays.checking import check_players
+from tracker.plays.drafts import SeatDraft
+from tracker.rankings.models import Season
+from tracker.rankings.seasons import check_season, save_season
+
+
+def add_season(job: Job, found: FoundSeason) -> None:
+    if name_key(found.name) in map(name_key, job.club.seasons.values_list("name", flat=True)):
+        return
+    season = Season(club=job.club, **found._asdict())
+    try:
+        check_season(season)
+    except ValidationError as refusal:
+        job.refuse(found.name, " ".join(refusal.messages))
+        return
+    job.report.seasons += 1
+    if job.writer:
+        job.made["seasons"].append(save_season(season, job.writer.user).pk)
+
+
+def add_live_game(job: Job, found: FoundLiveGame) -> None:
+    if job.club.live_games.filter(uuid=found.uuid).exists():
+        return
+    game = LiveGame(club=job.club, uuid=found.uuid, **found.settings)
+    try:
+        seats = [
+            SeatDraft(who, guest=True)
+            if isinstance(who, str)
+            else SeatDraft(job.cast.player(who).name)
+            for who in found.players
+        ]
+        players = check_players(job.club, game.rules, seats, roster=job.cast.roster)
+        check_log(game, len(players), found.entries)
+    except ValidationError as refusal:
+        job.refuse(found.where, " ".join(refusal.messages))
+        return
+    job.report.live_games += 1
+    if job.writer:
+        game.play_id = _play_of(job, found)
+        store_game(job.writer, game, players, found.entries)
+        job.made["live_games"].append(game.pk)
+
+
+def _play_of(job: Job, found: FoundLiveGame) -> int | None:
+    if not found.play:
+        return None
+    keyed = job.club.play_keys.filter(key=digest(f"uuid:{found.play}")).values_list("play")
+    own = job.club.plays.filter(uuid=found.play).values_list("pk")
+    for (play,) in [*keyed, *own]:
+        if not LiveGame.objects.filter(play=play).exists():
+            return int(play)
+    return None

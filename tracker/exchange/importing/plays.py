@@ -1,0 +1,96 @@
+"""Add a file's plays that the club does not have yet."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import zip_longest
+
+from django.core.exceptions import ValidationError
+
+from tracker.clubs.text import name_key
+from tracker.exchange.importing.job import Job
+from tracker.exchange.importing.report import SAMPLE_PLAYS, Remark
+from tracker.exchange.models import PlayKey, digest
+from tracker.exchange.reading import Found
+from tracker.plays.bulk import insert_rows
+from tracker.plays.checking import CheckedPlay, check_play
+from tracker.plays.drafts import PlayDraft
+from tracker.plays.models import Play
+from tracker.plays.storing import add_plays
+
+_name_key = lru_cache(maxsize=4096)(name_key)
+
+
+class PlayImporter:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self._occurrences: Counter[str] = Counter()
+        self._unstored_keys: set[str] = set()
+
+    def add(self, batch: Sequence[tuple[int, Found]]) -> None:
+        """Each play comes with its number among the file's items."""
+        if not batch:
+            return
+        job, report = self.job, self.job.report
+        keyed = [(number, found, self._keys(found)) for number, found in batch]
+        wanted = [key for _number, _found, keys in keyed for key in keys]
+        stored = set(job.club.play_keys.filter(key__in=wanted).values_list("key", flat=True))
+        uuids = [found.draft.uuid for _number, found in batch if found.draft.uuid]
+        namesakes = Play.with_deleted.filter(club=job.club, uuid__in=uuids)
+        is_deleted = dict(namesakes.values_list("uuid", "is_deleted"))
+        new: list[tuple[CheckedPlay, list[str]]] = []
+        for number, found, keys in keyed:
+            deleted = is_deleted.get(found.draft.uuid) if found.draft.uuid else None
+            if deleted is False or any(k in stored or k in self._unstored_keys for k in keys):
+                report.already_present += 1
+            elif checked := self._check(number, found):
+                new.append((replace(checked, uuid=None) if deleted else checked, keys))
+                self._unstored_keys.update(keys)
+                job.cast.admit(checked.players)
+        report.added += len(new)
+        report.sample += [checked for checked, _keys in new[: SAMPLE_PLAYS - len(report.sample)]]
+        if new and job.writer:
+            plays = add_plays(job.writer, [checked for checked, _keys in new])
+            rows = (
+                (job.club.pk, key, play.pk, job.record.pk)
+                for play, (_checked, keys) in zip(plays, new, strict=True)
+                for key in keys
+            )
+            insert_rows(PlayKey, ["club", "key", "play", "origin"], list(rows))
+            self._unstored_keys.clear()
+
+    def _keys(self, found: Found) -> list[str]:
+        ids = {*found.keys, *([f"uuid:{found.draft.uuid}"] if found.draft.uuid else [])}
+        if not ids:
+            # Counting equal results is what tells a rematch from a repeated import.
+            fingerprint = digest(_fingerprint(found.draft))
+            self._occurrences[fingerprint] += 1
+            ids = {f"{fingerprint}:{self._occurrences[fingerprint]}"}
+        return [digest(one) for one in ids]
+
+    def _check(self, number: int, found: Found) -> CheckedPlay | None:
+        job, seats = self.job, list(found.draft.players)
+        if found.missing_winner:
+            winner = job.choices.winners.get(number, -1)
+            if winner not in range(len(seats)):
+                names = [seat.name for seat in seats]
+                job.report.left_out.note(Remark(found.where, found.missing_winner, number, names))
+                return None
+            seats[winner] = replace(seats[winner], winner=True)
+        try:
+            seats = [job.cast.seat(*pair) for pair in zip_longest(seats, found.people)]
+            return check_play(job.club, replace(found.draft, players=seats), roster=job.cast.roster)
+        except ValidationError as refusal:
+            job.refuse(found.where, " ".join(refusal.messages))
+            return None
+
+
+def _fingerprint(draft: PlayDraft) -> str:
+    """Stored keys are made from this, so it must never change."""
+    seats = (
+        f"{_name_key(seat.name)}|{seat.winner:d}|{seat.columns_claimed if not seat.columns else ''}"
+        f"|{','.join(map(str, sorted(seat.columns or ())))}"
+        for seat in draft.players
+    )
+    return "\n".join([f"{draft.played_on}|{draft.variant}", *sorted(seats)])

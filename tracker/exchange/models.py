@@ -1,0 +1,74 @@
+"""What imports leave behind, so that they can be repeated safely and undone."""
+
+import hashlib
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from tracker.clubs.models import Club, Player
+from tracker.plays.models import Play
+
+FILE_NAME_LENGTH = 120
+
+
+def digest(text: str) -> str:
+    """Keys are stored hashed, so that an anonymised name is not kept here."""
+    return hashlib.blake2b(text.encode(errors="backslashreplace"), digest_size=16).hexdigest()
+
+
+class Upload(models.Model):
+    """A file between its preview and its import. In the database, so any server can go on."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="uploads")
+    file_name = models.CharField(max_length=FILE_NAME_LENGTH)
+    content = models.BinaryField()
+    is_imported = models.BooleanField(default=False)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.file_name
+
+
+class Import(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="imports")
+    file_name = models.CharField(_("file"), max_length=FILE_NAME_LENGTH)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    at = models.DateTimeField(_("time"), default=timezone.now)
+    added = models.PositiveIntegerField(_("plays added"), default=0)
+    made = models.JSONField(default=dict, help_text="Ids of its players, seasons and live games.")
+    is_undone = models.BooleanField(_("undone"), default=False)
+
+    def __str__(self) -> str:
+        return self.file_name
+
+
+class PlayKey(models.Model):
+    """What a file calls a play. It outlasts the play's correction or deletion."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="play_keys", db_index=False)
+    key = models.CharField(max_length=32)
+    play = models.ForeignKey(Play, models.DO_NOTHING, related_name="+")
+    origin = models.ForeignKey(Import, models.DO_NOTHING, related_name="play_keys")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "key"], name="one_play_per_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class PlayerKey(models.Model):
+    """What a file calls a player. It outlasts renaming, merging and anonymising."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="player_keys", db_index=False)
+    key = models.CharField(max_length=32)
+    player = models.ForeignKey(Player, models.DO_NOTHING, related_name="+")
+    origin = models.ForeignKey(Import, models.DO_NOTHING, related_name="player_keys")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "key"], name="one_player_per_key")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,189 @@
+"""Read Topout's own JSON, of this version or any earlier one."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import fields
+from datetime import date
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from games.logbook import ENTRY_TYPES, Entry, read_entry
+from games.variants import STANDARD, VARIANTS
+from tracker.clubs.models import Measure
+from tracker.exchange.readers.json_files import Sections
+from tracker.exchange.reading import (
+    Found,
+    FoundLiveGame,
+    FoundSeason,
+    Item,
+    Mistake,
+    Person,
+    Reading,
+    UnreadableFile,
+)
+from tracker.exchange.writers.topout import VERSION
+from tracker.live.models import MAX_EVENTS, Mode, Status
+from tracker.plays.drafts import PlayDraft, SeatDraft
+
+Value = TypeVar("Value")
+People = dict[str, Person]
+
+_REQUIRED: Any = object()
+
+
+class BadField(Exception):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            _("“%(name)s” is missing, or has a value it cannot have.") % {"name": name}
+        )
+
+
+def read_topout(section: Sections) -> Reading:
+    version = section("version")
+    if type(version) is not int or version < 1:
+        raise UnreadableFile(_("This Topout export is damaged: it has no version."))
+    if version > VERSION:
+        message = _("This export is of version %(version)d, from a newer Topout. Upgrade first.")
+        raise UnreadableFile(message % {"version": version}, "newer_version")
+    try:
+        settings = _settings(section("club") or {})
+        people = {str(one.uuid): one for one in map(_person, _records(section, "players"))}
+    except BadField as fault:
+        message = _("The export’s club or players are damaged: %(fault)s") % {"fault": fault}
+        raise UnreadableFile(message) from None
+    return Reading(
+        _("Topout export"),
+        _items(section, people),
+        people=list(people.values()),
+        adds_everyone=True,
+        club_settings=settings,
+    )
+
+
+def _items(section: Sections, people: People) -> Iterator[Item]:
+    kinds: list[tuple[str, str, Callable[[str, Any, People], Item]]] = [
+        ("seasons", _("Season %(number)d"), _season),
+        ("plays", _("Play %(number)d"), _play),
+        ("live_games", _("Live game %(number)d"), _live_game),
+    ]
+    for key, label, read in kinds:
+        for number, record in enumerate(_records(section, key), start=1):
+            where = label % {"number": number}
+            try:
+                yield read(where, record, people)
+            except BadField as fault:
+                yield Mistake(where, str(fault))
+
+
+def _records(section: Sections, key: str) -> Any:
+    if isinstance(records := section(key), list | Iterator):
+        return records
+    raise UnreadableFile(_("The export has no list of “%(key)s”.") % {"key": key})
+
+
+def _get(record: Any, name: str, kind: type, default: Any = _REQUIRED) -> Any:
+    value = record.get(name) if type(record) is dict else _REQUIRED
+    if type(value) is kind:
+        return value
+    if kind is int and type(value) is float and value.is_integer():
+        return int(value)
+    if value is None and default is not _REQUIRED:
+        return default
+    raise BadField(name)
+
+
+def _parsed(record: Any, name: str, parse: Callable[[str], Value]) -> Value:
+    try:
+        return parse(_get(record, name, str))
+    except (ValueError, KeyError):
+        raise BadField(name) from None
+
+
+def _numbers(record: Any, name: str) -> list[int] | None:
+    values = _get(record, name, list, None)
+    return None if values is None else [_get({name: value}, name, int) for value in values]
+
+
+def _settings(club: Any) -> dict[str, Any]:
+    if not club:
+        return {}
+    fewest = _get(club, "champion_min_plays", int)
+    if not 0 <= fewest < 2**15:
+        raise BadField("champion_min_plays")
+    measures = {name: _parsed(club, name, Measure) for name in ("ranked_by", "seasons_ranked_by")}
+    return {"champion_min_plays": fewest, **measures}
+
+
+def _person(record: Any) -> Person:
+    uuid = _parsed(record, "uuid", UUID)
+    return Person(
+        _get(record, "name", str), f"uuid:{uuid}", uuid, _get(record, "retired", bool, False)
+    )
+
+
+def _who(seat: Any, people: People) -> Person | str:
+    if _get(seat, "guest", bool, False):
+        name: str = _get(seat, "name", str, "")
+        return name
+    return _parsed(seat, "player", lambda uuid: people[uuid.lower()])
+
+
+def _season(where: str, record: Any, people: People) -> FoundSeason:
+    days = (_parsed(record, name, date.fromisoformat) for name in ("starts_on", "ends_on"))
+    return FoundSeason(_get(record, "name", str), *days)
+
+
+def _play(where: str, record: Any, people: People) -> Found:
+    assigned = _get(record, "places_assigned", bool, False)
+    seated = [(seat, _who(seat, people)) for seat in _get(record, "players", list)]
+    seats = [
+        SeatDraft(
+            name=who if isinstance(who, str) else who.name,
+            guest=isinstance(who, str),
+            winner=_get(seat, "winner", bool, False),
+            columns_claimed=_get(seat, "columns_claimed", int, None),
+            columns=_numbers(seat, "columns"),
+            place=_get(seat, "place", int, None) if assigned else None,
+            turn_order=_get(seat, "turn_order", int, None),
+        )
+        for seat, who in seated
+    ]
+    draft = PlayDraft(
+        seats,
+        _parsed(record, "played_on", date.fromisoformat),
+        _get(record, "variant", str, STANDARD.slug),
+        _get(record, "location", str, ""),
+        _get(record, "notes", str, ""),
+        _parsed(record, "uuid", UUID),
+    )
+    return Found(where, draft, people=[None if isinstance(p, str) else p for _seat, p in seated])
+
+
+def _live_game(where: str, record: Any, people: People) -> FoundLiveGame:
+    settings = {
+        "played_on": _parsed(record, "played_on", date.fromisoformat),
+        "variant_id": _parsed(record, "variant", VARIANTS.__getitem__).slug,
+        "mode": _parsed(record, "mode", Mode),
+        "status": _parsed(record, "status", Status),
+        "hide_odds": _get(record, "hide_odds", bool, False),
+        "hide_sums": _get(record, "hide_sums", bool, False),
+    }
+    if len(events := _get(record, "events", list)) > MAX_EVENTS:
+        raise BadField("events")
+    return FoundLiveGame(
+        where,
+        _parsed(record, "uuid", UUID),
+        settings,
+        [_who(seat, people) for seat in _get(record, "players", list)],
+        _parsed(record, "play", UUID) if record.get("play") else None,
+        [_entry(event) for event in events],
+    )
+
+
+def _entry(event: Any) -> Entry:
+    record = {"type": _get(event, "type", str)}
+    for field in fields(_parsed(event, "type", ENTRY_TYPES.__getitem__)):
+        name = field.name
+        record[name] = _get(event, name, int) if field.type is int else _numbers(event, name) or []
+    return read_entry(record)

@@ -1,0 +1,94 @@
+"""What a club gives out: downloads, a feed of results, and a leaderboard for other sites."""
+
+from datetime import datetime, time
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.contrib.syndication.views import Feed
+from django.db.models import OuterRef, Subquery
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.utils.feedgenerator import Atom1Feed
+from django.utils.html import escape
+from django.utils.translation import gettext as _
+
+from tracker.clubs.access import ClubRequest, club_view
+from tracker.clubs.models import Club, Role
+from tracker.exchange import downloads
+from tracker.exchange.formats import EXPORTS
+from tracker.plays.models import Change, Kind, Play
+from tracker.rankings.filters import LeaderboardFilter
+from tracker.rankings.leaderboard import leaderboard
+
+FEED_PLAYS = 50
+EMBEDDED_ROWS = 10
+
+
+@club_view(Role.MEMBER)
+def export(request: ClubRequest, club: Club, format: str) -> HttpResponseBase:
+    if format not in EXPORTS:
+        raise Http404
+    return downloads.export_download(club, format)
+
+
+@club_view()
+def leaderboard_csv(request: ClubRequest, club: Club) -> HttpResponseBase:
+    return downloads.leaderboard_download(LeaderboardFilter(request.GET, club=club))
+
+
+def sheet_template(request: HttpRequest) -> HttpResponseBase:
+    return downloads.template_download()
+
+
+@club_view()
+def embed(request: ClubRequest, club: Club) -> HttpResponse:
+    selection = LeaderboardFilter(request.GET, club=club)
+    board, rows = leaderboard(selection), request.GET.get("rows", "")
+    shown = board.rows[: int(rows[:3]) if rows.isdecimal() else EMBEDDED_ROWS]
+    context = {"filter": selection, "board": board, "rows": shown}
+    response: Any = render(request, "exchange/embed.html", context)
+    response.xframe_options_exempt = club.is_public
+    return response  # type: ignore[no-any-return]
+
+
+class ResultsFeed(Feed):
+    feed_type = Atom1Feed
+
+    def get_object(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        return request.access.club
+
+    def title(self, club: Club) -> str:
+        return _("Can’t Stop at %(club)s") % {"club": club}
+
+    def link(self, club: Club) -> str:
+        return club.get_absolute_url()
+
+    def author_name(self, club: Club) -> str:
+        return club.name
+
+    def items(self, club: Club) -> Any:
+        changes = Change.objects.filter(kind=Kind.PLAY, object_id=OuterRef("pk"))
+        changed = Subquery(changes.order_by("-number").values("at")[:1])
+        return club.plays.newest_first().with_seats().annotate(changed=changed)[:FEED_PLAYS]
+
+    def item_title(self, item: Any) -> str:
+        return str(item.headline)
+
+    def item_description(self, item: Any) -> str:
+        return escape(item.summary)  # a summary is HTML
+
+    def item_guid(self, item: Play) -> str:
+        return item.uuid.urn
+
+    def item_pubdate(self, item: Play) -> datetime:
+        return datetime.combine(item.played_on, time(12), ZoneInfo(item.club.timezone))
+
+    def item_updateddate(self, item: Any) -> Any:
+        return item.changed
+
+
+@club_view()
+def feed(request: ClubRequest, club: Club) -> HttpResponse:
+    response = ResultsFeed()(request)
+    del response["Last-Modified"]  # blind to deletions and renamings, unlike the ETag
+    return response
