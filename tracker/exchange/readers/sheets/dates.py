@@ -81,12 +81,16 @@ def _spell_day(text: str) -> Spelling | None:
         return None
     if months:
         day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
-        return Spelling(*[_day(year, months[0], day)] * 2)
+        return _certain(_day(year, months[0], day))
     first, second, third = numbers
     if len(first) == 4:
-        return Spelling(*[_day(first, second, third)] * 2)
+        return _certain(_day(first, second, third))
     ymd = _day(first, second, third) if len(third) <= 2 else None
     return Spelling(_day(third, second, first), _day(third, first, second), ymd=ymd)
+
+
+def _certain(day: date | None) -> Spelling:
+    return Spelling(day, day)
 
 
 def _day(year: str, month: str | int, day: str) -> date | None:
@@ -148,7 +152,7 @@ def read_day(text: str, order: DateOrder) -> date:
     if day := day_of(text, order):
         return day
     if not text:
-        raise Unclear(_("The date is missing."))
+        raise Unclear(_("The date is missing. Every play needs its own."))
     if not (spelling := spell(text)):
         message = _("“%(text)s” is not a date with a day, month and year, such as 2026-03-07.")
     elif spelling.dmy or spelling.mdy:

@@ -62,6 +62,7 @@ def _lines(file: IO[bytes], encoding: str, record: list[str]) -> Iterator[str]:
             if len(line) == _LONGEST_LINE:
                 message = _("Line %(line)d is over the limit of 100,000 characters.")
                 raise UnreadableFile(message % {"line": number}, "too_large")
+            line = line.replace("\0", "")  # padding, from programs with fixed-width fields
             record.append(line)
             yield line.lstrip("\ufeff\x1a") if len(record) == 1 else line
     finally:

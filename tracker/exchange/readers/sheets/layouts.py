@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
+from games.board import COLUMNS
 from tracker.exchange.readers.sheets import words
 from tracker.exchange.readers.sheets.dates import spell, split_time
 from tracker.exchange.readers.sheets.headers import DETAILS, Header, Heading, Role
@@ -76,11 +77,12 @@ class _Survey:
         headings = [h._replace(role=self._role(h)) for h in self.header.headings]
         headings = self._with_seats(headings)
         named = [h for h in headings if h.role in (Role.PLAYER, Role.PLAYERS)]
+        known = [h for h in headings if h.role is not Role.UNKNOWN]
         layout = Layout()
         if len(named) == 1 and named[0].role is Role.PLAYER and not named[0].seat:
-            self._fill_by_player(layout, headings)
+            self._fill_by_player(layout, known)
         elif named:
-            self._fill_by_play(layout, headings, named)
+            self._fill_by_play(layout, known, named)
         else:
             self._fill_by_person(layout, headings)
         self._settle_bare_columns(layout)
@@ -130,11 +132,15 @@ class _Survey:
             self.mostly(h, words.is_flag) for h in headings if h.role in (Role.WINNER, Role.RESULT)
         )
         listed = any(h.role is Role.PLAYERS and not h.seat for h in headings)
+        has_second = any(
+            _ordinal(h) == 2 or h.seat in ("place 2", "loser", "rival") for h in headings
+        )
 
         def settled(heading: Heading) -> Heading:
             role, seat = heading.role, heading.seat
-            if role is Role.PLAYER and seat in ("1", "place 1") and len(seats - {""}) == 1:
-                return heading._replace(role=Role.STARTER, seat="", rank=99)
+            if role is Role.PLAYER and _ordinal(heading) == 1 and not has_second:
+                meant = Role.WINNER if "place" in heading.text.lower() else Role.STARTER
+                return heading._replace(role=meant, seat="", rank=99)
             if heading in bare:
                 if heading not in best or (seats & {"1", "place 1"} and seats & {"2", "place 2"}):
                     return heading._replace(role=Role.IGNORED)
@@ -183,7 +189,8 @@ class _Survey:
     def _fill_by_person(self, layout: Layout, headings: list[Heading]) -> None:
         for heading in headings:
             if heading.role is Role.UNKNOWN:
-                if self.mostly(heading, is_personal):
+                # Even a few such cells make it a person's, so that typos don't unseat anyone.
+                if self._has_personal_cell(heading) and not self._is_tally(heading):
                     self._add(layout.seats.setdefault(f"@{heading.text}", {}), heading)
                 elif self.values(heading):
                     layout.unread.append(heading)
@@ -196,9 +203,16 @@ class _Survey:
         elif not self.rows:
             layout.seats["@"] = {}
 
+    def _has_personal_cell(self, heading: Heading) -> bool:
+        cells = {row.at(heading.column) for row in self.rows}
+        return any(is_personal(cell) for cell in cells if cell.casefold() not in words.NOTHING)
+
+    def _is_tally(self, heading: Heading) -> bool:
+        return self.mostly(heading, lambda text: (words.whole_number(text) or 0) > max(COLUMNS))
+
     def _add(self, columns: Columns, heading: Heading) -> None:
         role = heading.role
-        if role is Role.IGNORED or (role is Role.UNKNOWN and columns and Role.DATE in columns):
+        if role is Role.IGNORED:
             return
         other = columns.setdefault(role, heading)
         if other is heading or not self.values(heading):
@@ -214,8 +228,6 @@ class _Survey:
             raise UnreadableFile(message % {"line": self.header.row.line, **names}, "two_columns")
 
     def _disagree(self, one: Heading, other: Heading) -> bool:
-        if one.role is Role.UNKNOWN and one.text != other.text:
-            return False
         return any(row.at(one.column) != row.at(other.column) for row in self.rows)
 
     def _settle_bare_columns(self, layout: Layout) -> None:
@@ -233,6 +245,10 @@ class _Survey:
                 cells = self.values(columns[Role.COLUMNS])
                 whole_play = columns is groups[0]
                 yield from (c for c in cells if not (whole_play and _SCORELINE.fullmatch(c)))
+
+
+def _ordinal(heading: Heading) -> int | None:
+    return words.ORDINALS.get(words.plain(heading.text).partition(" ")[0])
 
 
 def _is_time_of_day(text: str) -> bool:

@@ -15,7 +15,7 @@ from tracker.exchange.readers.sheets.tables import Row, Table, Unclear
 from tracker.exchange.reading import DateOrder, Found, LeftOut, Mistake, Person
 from tracker.plays.drafts import PlayDraft
 
-_UNREAD = (Role.UNKNOWN, Role.PLAY, Role.TIME, Role.YEAR, Role.MONTH)
+_UNREAD = (Role.PLAY, Role.TIME, Role.YEAR, Role.MONTH)
 
 
 class PlayReader:

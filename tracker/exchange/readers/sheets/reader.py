@@ -53,7 +53,7 @@ def _find_sheets(source: Source) -> tuple[list[Sheet], list[Item]]:
         elif top:
             where = _("Worksheet “%(name)s”") % {"name": shorten(table.name)}
             passed_over.append(LeftOut(where, _("It has no headings for a date and players.")))
-    if not first_seen:
+    if not any(cell.strip(",;|: ") for row in first_seen for cell in row.cells):
         raise UnreadableFile(_("The file is empty."), "empty")
     if not sheets:
         raise _unknown_layout(first_seen)

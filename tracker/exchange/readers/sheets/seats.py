@@ -40,6 +40,8 @@ class SeatReader:
             for slot, columns in layout.seats.items()
             if slot != "winner"
         ]
+        if all(slot.isdigit() for slot, _columns in self._slots):
+            self._slots.sort()
         # A sheet with these columns began as an export, and a name there is only ever a name.
         self.literal = Role.UUID in layout.play and Role.GUEST in layout.seats.get("", ())
         people = [c[Role.UNKNOWN].column for c in layout.seats.values() if Role.UNKNOWN in c]

@@ -27,7 +27,8 @@ ORDINALS = {
     for word in phrases(words)
 }
 
-_WHOLE = re.compile(r"\+?([0-9]{1,9})(?:[.,]0+)?")
+_WHOLE = re.compile(r"\+?(\d{1,9})(?:[.,]0+)?")
+_EXPONENT = re.compile(r"[0-9](\.[0-9]+)?[eE]\+0?[0-9]")
 _FRACTION = re.compile(r"[0-9]+\.[0-9]+")
 _VARIANT_NAMES = {
     **dict.fromkeys(
@@ -53,9 +54,13 @@ def mark(text: str) -> str:
     return text.casefold().rstrip("\ufe0f!") if number is None else str(number)
 
 
+@lru_cache(4096)
 def whole_number(text: str) -> int | None:
-    found = _WHOLE.fullmatch(text.removeprefix("'"))
-    return int(found[1]) if found else None
+    if found := _WHOLE.fullmatch(text.removeprefix("'")):
+        return int(found[1])
+    if _EXPONENT.fullmatch(text) and float(text).is_integer():
+        return int(float(text))
+    return None
 
 
 def is_blank(text: str) -> bool:

@@ -27,6 +27,7 @@ _WORKBOOK = "xl/workbook.xml"
 _CHUNK = 256 * 1024
 _WIDEST = 1000
 _ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
+_MERGE = re.compile(rb'mergeCell ref="([A-Z])([0-9]{1,7}):[A-Z]{1,3}([0-9]{1,7})"')
 _DAMAGE = (
     *(BadZipFile, zlib.error, LZMAError, expat.ExpatError, EOFError, OSError),
     *(LookupError, ValueError, OverflowError, RuntimeError),
@@ -40,7 +41,24 @@ def read_workbook(source: Source) -> list[Table]:
         _check_is_workbook(archive)
         book = _Workbook(archive)
     several = len(book.sheets) > 1
-    return [Table(book.rows(path), name if several else "") for name, path in book.sheets]
+    return [Table(_unmerged(book, path), name if several else "") for name, path in book.sheets]
+
+
+def _unmerged(book: "_Workbook", path: str) -> Iterator[Row]:
+    """Repeat a cell that is merged downwards, such as a night's date, on each of its rows."""
+    merges = book.merges(path)
+    running: dict[int, tuple[int, str]] = {}
+    for row in book.rows(path):
+        starting = merges.get(row.line, {})
+        if not running and not starting:
+            yield row
+            continue
+        running = {column: merge for column, merge in running.items() if merge[0] >= row.line}
+        running |= {column: (last, row.at(column)) for column, last in starting.items()}
+        cells = [*row.cells, *[""] * (max(running, default=0) + 1 - len(row.cells))]
+        for column, (_last, text) in running.items():
+            cells[column] = text
+        yield Row(row.line, cells, row.after_gap or bool(starting)) if any(cells) else row
 
 
 @contextmanager
@@ -144,6 +162,19 @@ class _Workbook:
             for _chunk in self._parse(path, start, end, text.pieces.append):
                 yield from ready
                 ready.clear()
+
+    def merges(self, path: str) -> dict[int, dict[int, int]]:
+        """First line, then column, then last line. They follow the rows, so are searched for."""
+        merges: dict[int, dict[int, int]] = {}
+        with _refusing_damage(), self.archive.open(path) as part:
+            text = b""
+            while chunk := part.read(_CHUNK):
+                text = text[-100:] + chunk
+                for letters, first, last in _MERGE.findall(text):
+                    if int(last) > int(first):
+                        column = column_index_from_string(letters.decode()) - 1
+                        merges.setdefault(int(first), {})[column] = int(last)
+        return merges
 
     def _date(self, serial: str) -> str:
         try:
