@@ -107,9 +107,10 @@ def test_the_leaderboard_downloads_with_names_as_text(history, web):
         ('{"format": "topout",\n"version": 1, "plays": [', "line 2"),
         ('{"format": "topout", "plays": ' + "[" * 60 + "]" * 60 + "}", "50 levels"),
         ("[" * 100_000, "50 levels"),
+        ("// mine\n{}", "line 1"),
         ('{"hello": 1}', "neither a Topout export nor"),
     ],
-    ids=["newer", "cut short", "deep", "very deep", "other"],
+    ids=["newer", "cut short", "deep", "very deep", "comment", "other"],
 )
 def test_a_wrong_json_file_is_named(bring_in, content, said):
     with pytest.raises(UnreadableFile, match=said):

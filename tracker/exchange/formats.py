@@ -21,7 +21,8 @@ from tracker.exchange.writers.topout import FORMAT, write_topout
 
 CHUNK = 64 * 1024
 _OWN_EXPORT = re.compile(rf'\{{\s*"format"\s*:\s*"{FORMAT}"')
-_JSON = re.compile(r'\{|\[\s*([\[\]{"0-9]|$)')
+# With a comment or a code fence before it, it is still best refused as JSON.
+_JSON = re.compile(r'((//|```).*\s*)?\{|\[\s*([\[\]{"0-9]|$)')
 
 
 class Export(NamedTuple):

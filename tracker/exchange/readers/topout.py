@@ -41,7 +41,7 @@ class BadField(Exception):
 
 def read_topout(section: Sections) -> Reading:
     version = section("version")
-    if type(version) is not int or version < 1:
+    if type(version) not in (int, float) or not 1 <= version < 1000:
         raise UnreadableFile(_("This Topout export is damaged: it has no version."))
     if version > VERSION:
         message = _("This export is of version %(version)d, from a newer Topout. Upgrade first.")
