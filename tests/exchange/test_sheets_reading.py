@@ -99,6 +99,7 @@ LAYOUTS = [
     (f"Date,Ivy,Raj,Mo|{A},4 5 9,2,0", "Ivy:(4,5,9) Raj:(2,) Mo:()"),
     (f"Date,Ivy's score,Raj's score|{A},3,1", "Ivy=3 Raj=1"),
     (f",Ivy,Raj|{A},3,?", "Ivy=3 Raj"),
+    (f"Ivy,Raj,Date|3,1,{A}|3,1,Total", "Ivy=3 Raj=1"),
     # A winner and the others
     (
         f"Date;Winner;Players|{A};Ivy;Raj, Mo and Ivy|{A};Ivy;Raj + Guest",
@@ -110,6 +111,15 @@ LAYOUTS = [
     (f"Date;Players|{A};Ivy (3), Raj (1)|{A};Ivy 0, Raj 4", "Ivy=3 Raj=1; Ivy=0 Raj=4"),
     (f"Date;Players|{A};Ivy (4, 5, 9), Raj (2)", "Ivy:(4,5,9) Raj:(2,)"),
     ("sep=;|Our club|Day;Month;Year;Winner;Loser|2;5;2025;Ivy;Raj|May|16;5;2025;Raj;Ivy", TWO),
+    (f"Date,Winner,Other players|{A},Ivy,Raj / Mo", "Ivy* Raj Mo"),
+    (f"Date,Home,Away,Home score,Away score|{A},Ivy,Raj,3,1", "Ivy=3 Raj=1"),
+    (f"Date,Player,Opponent,My score,Their score|{A},Ivy,Raj,3,1", "Ivy=3 Raj=1"),
+    # Other columns
+    (
+        f"Date,Ivy,Raj,Snacks,Table no,Laughs|{A},3,2,nuts,1,9|{A},3,0,no,2,11",
+        "Ivy=3 Raj=2; Ivy=3 Raj=0",
+    ),
+    (f"Date,Player,# Columns,Mood|{A},Ivy,3,good|{A},Raj,1,", "Ivy=3 Raj=1"),
     # The order within a day
     (f"Date,Winner,Loser|{B},Raj,Ivy|{B},Ivy,Raj|{A},Mo,Lu", f"{TWO}; Mo* Lu"),
     (f"Game,Date,Winner,Loser|1,{B},Ivy,Raj|2,{B},Raj,Ivy|1,{A},Mo,Lu", f"{TWO}; Mo* Lu"),

@@ -58,21 +58,21 @@ class Grouper:
     def _runs(self, rows: Sequence[Row], labels: list[int]) -> Iterator[tuple[object, list[Row]]]:
         dates = self.column(Role.DATE)
         run: list[Row] = []
-        label, written = "", ""
+        label = key = written = ""
         day: object = None
         for row in rows:
             own_label = row.at(labels[0]) or row.at(labels[-1]) or label
             own_day = day
             if (text := row.at(dates)) and text != written:
                 own_day, written = day_of(text, self.order) or text, text
-            relabelled = own_label != label and words.mark(own_label) != words.mark(label)
-            if run and (relabelled or own_day != day):
-                yield (day, words.mark(label)), run
+            own_key = key if own_label == label else words.mark(own_label)
+            if run and (own_key != key or own_day != day):
+                yield (day, key), run
                 run = []
             run.append(row)
-            label, day = own_label, own_day
+            label, key, day = own_label, own_key, own_day
         if run:
-            yield (day, words.mark(label)), run
+            yield (day, key), run
 
     def _is_whole(self, rows: list[Row]) -> bool:
         return len(rows) >= MIN_PLAYERS and any(self._entry(r).won for r in rows[:MAX_PLAYERS])

@@ -75,7 +75,7 @@ _SYNONYMS = {
         winners, victor, champion, wins, sieger, gewinner, gagnant, ganador""",
     Role.RESULT: "result, outcome, w l, win loss, won lost, win lose, results, ergebnis",
     Role.COUNT: """column count, number of columns, no of columns, num columns, columns count,
-        count, score, scores, final score, points, pts, punkte""",
+        no columns, count, score, scores, final score, points, pts, punkte""",
     Role.COLUMNS: """columns claimed, claimed columns, columns won, columns completed, columns,
         completed columns, columns topped, columns taken, cols claimed, cols, col, claimed, tops""",
     Role.LIST: "which columns, column list, columns list, column numbers, which cols, which",
@@ -107,7 +107,11 @@ _OTHERS = {
         phrases("opponent, opponents, opp, against, vs, versus, other, others"), "rival"
     ),
 }
-_SUMMARY = re.compile(r"\b(totals?|sum|average|avg|running|cumulative|unnamed|extra)\b")
+_SIDES = {"home": "player 1", "my": "player 1", "away": "player 2", "their": "opponent"}
+_NOT_A_PERSON = re.compile(
+    r"\b(totals?|sum|average|avg|running|cumulative|unnamed|extra|length|duration|minutes|mins"
+    r"|time|rounds|turns|rolls|busts|table|week|season|rating|id)\b"
+)
 
 
 class Heading(NamedTuple):
@@ -171,9 +175,11 @@ def _meaning(text: str) -> tuple[Role, str, int]:
     for words in (plain(spaced), plain(re.sub(r"[(\[].*", "", spaced))):
         if known := _ROLES.get(words.replace(" ", "")):
             return known[0], "", known[1]
-        if words == "no players" or _SUMMARY.search(words):
+        if words == "no players" or _NOT_A_PERSON.search(words):
             return Role.IGNORED, "", 0
-        if seated := _seat_meaning(words.replace("runner up", "2nd place").split()):
+        spelt_out = " ".join(_SIDES.get(word, word) for word in words.split())
+        spelt_out = words if words == "my" else spelt_out  # alone, it is someone's name
+        if seated := _seat_meaning(spelt_out.replace("runner up", "2nd place").split()):
             return seated
     if personal := _personal_meaning(text[:200]):
         return personal
@@ -190,7 +196,7 @@ def _seat_meaning(words: list[str]) -> tuple[Role, str, int] | None:
             side, number = "" if "player" in words else "place", str(ORDINALS[word])
         elif word in _OTHERS:
             side = _OTHERS[word]
-        elif word not in _SEAT_WORDS and word not in ("no", "of", "for"):
+        elif word not in _SEAT_WORDS and word not in ("no", "of", "for", "players", "names"):
             rest.append(word)
     if side == "place" and rest[:1] == ["place"]:
         del rest[0]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from django.utils.translation import gettext as _
 
 from games.board import COLUMNS
+from games.variants import VARIANTS
 from tracker.exchange.readers.sheets import words
 from tracker.exchange.readers.sheets.dates import spell, split_time
 from tracker.exchange.readers.sheets.headers import DETAILS, Header, Heading, Role
@@ -19,6 +20,7 @@ from tracker.exchange.reading import UnreadableFile
 Columns = dict[Role, Heading]
 
 _SCORELINE = re.compile(r"[0-9]{1,2}(\s*[-–:/]\s*[0-9]{1,2})+")
+_HIGHEST_COUNT = max(variant.most_columns for variant in VARIANTS.values())
 _EARLIEST_START = 8 * 60 * 60
 
 
@@ -110,7 +112,7 @@ class _Survey:
 
     def _game_role(self, heading: Heading) -> Role:
         values = self.values(heading)
-        if any(map(words.variant_in_title, values)):
+        if any(words.variant_in_title(text) for text in values if not text.isdigit()):
             return Role.GAME
         if heading.role is Role.PLAY or not values or self.mostly(heading, _is_label):
             return Role.PLAY
@@ -137,7 +139,7 @@ class _Survey:
         )
 
         def settled(heading: Heading) -> Heading:
-            role, seat = heading.role, heading.seat
+            role = heading.role
             if role is Role.PLAYER and _ordinal(heading) == 1 and not has_second:
                 meant = Role.WINNER if "place" in heading.text.lower() else Role.STARTER
                 return heading._replace(role=meant, seat="", rank=99)
@@ -187,10 +189,11 @@ class _Survey:
                 layout.unread.append(heading)
 
     def _fill_by_person(self, layout: Layout, headings: list[Heading]) -> None:
+        cells = (text for h in headings if h.role is Role.UNKNOWN for text in self.values(h))
+        highest = max(COLUMNS) if any(map(words.lists_several, cells)) else _HIGHEST_COUNT
         for heading in headings:
             if heading.role is Role.UNKNOWN:
-                # Even a few such cells make it a person's, so that typos don't unseat anyone.
-                if self._has_personal_cell(heading) and not self._is_tally(heading):
+                if self._is_person(heading, highest):
                     self._add(layout.seats.setdefault(f"@{heading.text}", {}), heading)
                 elif self.values(heading):
                     layout.unread.append(heading)
@@ -203,12 +206,14 @@ class _Survey:
         elif not self.rows:
             layout.seats["@"] = {}
 
-    def _has_personal_cell(self, heading: Heading) -> bool:
-        cells = {row.at(heading.column) for row in self.rows}
-        return any(is_personal(cell) for cell in cells if cell.casefold() not in words.NOTHING)
-
-    def _is_tally(self, heading: Heading) -> bool:
-        return self.mostly(heading, lambda text: (words.whole_number(text) or 0) > max(COLUMNS))
+    def _is_person(self, heading: Heading, highest: int) -> bool:
+        if self.mostly(heading, lambda text: (words.whole_number(text) or 0) > highest):
+            return False
+        if not (cells := self.values(heading)):
+            return any(row.at(heading.column) in words.UNKNOWN for row in self.rows)
+        # One count is enough, so that typos in the other cells don't unseat anyone.
+        counts = (text for text in cells if words.whole_number(text) is not None)
+        return self.mostly(heading, is_personal) or any(map(is_personal, counts))
 
     def _add(self, columns: Columns, heading: Heading) -> None:
         role = heading.role

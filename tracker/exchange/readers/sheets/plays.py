@@ -20,9 +20,10 @@ _UNREAD = (Role.PLAY, Role.TIME, Role.YEAR, Role.MONTH)
 
 class PlayReader:
     def __init__(self, table: Table, header: Header, seats: SeatReader, order: DateOrder) -> None:
-        self.table, self.header, self.seats, self.order = table, header, seats, order
+        self.table, self.seats, self.order = table, seats, order
         self.layout = seats.layout
         self._columns = [(r, h.column) for r, h in self.layout.play.items() if r not in _UNREAD]
+        self._width = header.width
         headed = {heading.column for heading in header.headings}
         lists = [c[Role.PLAYERS] for c in self.layout.seats.values() if Role.PLAYERS in c]
         self._spills = [h.column + 1 for h in lists if h.column + 1 not in headed]
@@ -43,7 +44,8 @@ class PlayReader:
             )
             raise Unclear(message, last=str(rows[-1].line))
         for row in rows:
-            self._check_fits(row)
+            if self._spills or len(row.cells) > self._width:
+                self._check_fits(row)
         cells = {role: self._shared(rows, role, column) for role, column in self._columns}
         seated = self.seats.in_play(rows, cells)
         if not seated:
@@ -64,7 +66,7 @@ class PlayReader:
         return Found(where, draft, people=people)
 
     def _check_fits(self, row: Row) -> None:
-        beyond = row.cells[self.header.width :] if self.table.delimited else ()
+        beyond = row.cells[self._width :] if self.table.delimited else ()
         if stray := next(filter(None, (*beyond, *map(row.at, self._spills))), ""):
             message = _(
                 "“%(text)s” stands under no heading. Give its column one, or put quotation marks "

@@ -1,7 +1,7 @@
 """Who sat at a play and how each did, from its row or rows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -33,7 +33,7 @@ class Seated(NamedTuple):
 
 
 class SeatReader:
-    def __init__(self, layout: Layout, rows: Sequence[Row]) -> None:
+    def __init__(self, layout: Layout, rows: Iterable[Row]) -> None:
         self.layout = layout
         self._slots = [
             (slot, [heading.column for heading in columns.values()])
@@ -45,7 +45,7 @@ class SeatReader:
         # A sheet with these columns began as an export, and a name there is only ever a name.
         self.literal = Role.UUID in layout.play and Role.GUEST in layout.seats.get("", ())
         people = [c[Role.UNKNOWN].column for c in layout.seats.values() if Role.UNKNOWN in c]
-        self._marks = Marks.survey(rows if people else (), people, layout.column(Role.WINNER))
+        self._marks = Marks.survey(list(rows) if people else (), people, layout.column(Role.WINNER))
         self._read_slot = lru_cache(16384)(self._read_slot_afresh)
         self._about_everyone = not layout.play.keys().isdisjoint(
             (Role.WINNER, Role.RESULT, Role.STARTER, Role.COUNT, Role.LIST)

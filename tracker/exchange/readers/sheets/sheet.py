@@ -62,7 +62,7 @@ class Sheet:
 
     def read(self, order: DateOrder) -> tuple[int, int, Iterator[Item]]:
         """How many plays are of this game and of others, and the items."""
-        seats = SeatReader(self.layout, [row for row in self.rows if self._is_ours([row])])
+        seats = SeatReader(self.layout, (row for row in self.rows if self._is_ours([row])))
         if self.layout.row_per_player:
             blocks = list(Grouper(seats, order).blocks(self.rows))
         else:
@@ -92,7 +92,7 @@ def _sift(
             if [words.plain(cell) for cell in filled] == headings:
                 gap = True
                 continue
-            if reason := _why_no_play(filled, lone_name=any(map(row.at, names[:1]))):
+            if reason := _why_no_play(filled, row.at(dates[0]), any(map(row.at, names[:1]))):
                 check_play_count(len(asides))
                 asides.append(LeftOut(table.where(row.line), reason))
                 gap = True
@@ -101,10 +101,10 @@ def _sift(
         gap = False
 
 
-def _why_no_play(filled: list[str], lone_name: bool) -> str:
-    if _TOTALS.fullmatch(words.plain(filled[0])):
+def _why_no_play(filled: list[str], date: str, named: bool) -> str:
+    if any(_TOTALS.fullmatch(words.plain(label)) for label in (filled[0], date)):
         return _("It is a row of totals.")
-    is_caption = len(filled) == 1 and not lone_name and not re.search(r"^\S*[0-9]+$", filled[0])
+    is_caption = len(filled) == 1 and not named and not re.search(r"^\S*[0-9]+$", filled[0])
     if is_caption or re.match(r"#\s*[^\W\d]{2,}\s", filled[0]):
         return _("“%(text)s” is a caption, not a play.") % {"text": shorten(filled[0])}
     return ""

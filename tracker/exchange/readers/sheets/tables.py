@@ -1,6 +1,8 @@
 """Rows of text: what is left of a sheet once its file format is out of the way."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from django.utils.text import Truncator
@@ -17,17 +19,20 @@ class Row(NamedTuple):
         return self.cells[index] if index is not None and index < len(self.cells) else ""
 
 
-class Table(NamedTuple):
+@dataclass
+class Table:
     rows: Iterator[Row]
     name: str = ""
     """The worksheet's, if there are several."""
     delimited: bool = False
     """Then a row that is longer than the header has had a cell cut in two."""
 
+    @cached_property
+    def _wording(self) -> str:
+        return _("Line %(line)d of “%(sheet)s”") if self.name else _("Line %(line)d")
+
     def where(self, line: int) -> str:
-        if self.name:
-            return _("Line %(line)d of “%(sheet)s”") % {"line": line, "sheet": self.name}
-        return _("Line %(line)d") % {"line": line}
+        return self._wording % {"line": line, "sheet": self.name}
 
 
 class Unclear(ValueError):

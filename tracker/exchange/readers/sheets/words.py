@@ -48,6 +48,7 @@ def plain(text: str) -> str:
     return " ".join(re.findall(r"[0-9]+(?:st|nd|rd|th)\b|[0-9]+|[^\W\d_]+", text.casefold()))
 
 
+@lru_cache(4096)
 def mark(text: str) -> str:
     """The form in which a cell is looked up in the sets above."""
     number = whole_number(text)
