@@ -6,7 +6,7 @@ import sys
 import django
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.core.management import execute_from_command_line, get_commands, load_command_class
-from django.db import DatabaseError
+from django.db import DatabaseError, connection
 
 
 def main() -> None:
@@ -23,7 +23,7 @@ def main() -> None:
     except ImproperlyConfigured as error:
         sys.exit(str(error))
     except DatabaseError as error:
-        sys.exit(f"The database could not be used: {' '.join(str(error).split())}")
+        sys.exit(_explain(error))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit flushes again
         sys.exit(1)
@@ -31,6 +31,15 @@ def main() -> None:
         sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     except KeyboardInterrupt:
         sys.exit("Interrupted.")
+
+
+def _explain(error: DatabaseError) -> str:
+    if getattr(error.__cause__, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+        return (
+            f"The database {connection.settings_dict['NAME']} is damaged. Move it away, with any "
+            "-wal and -shm files beside it, then restore a backup."
+        )
+    return f"The database could not be used: {' '.join(str(error).split())}"
 
 
 def _overview() -> str:

@@ -1,23 +1,49 @@
-"""The database as a whole: bring it up to this release, or read it as of one moment."""
+"""The database as a whole: bring it up to this release, back it up, or read it as of one moment."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.files import locks
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+from tracker.backups.saving import write_backup
 
 _MIGRATION_LOCK = 0x70_90_07
 
 
-def prepare_database() -> None:
-    with _one_process_at_a_time():
+def prepare_database(*, upgrade: bool = True) -> None:
+    """Without `upgrade`, only an empty database is migrated."""
+    with changing_schema():
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", interactive=False, verbosity=0)
+        applied = executor.loader.applied_migrations
+        if is_from_newer_release(applied):
+            raise CommandError(
+                "The database belongs to a newer release of Topout. "
+                "Upgrade, or restore a backup that this release made."
+            )
+        is_behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
+        if not is_behind or (applied and not upgrade):
+            return
+        if applied and connection.vendor == "sqlite":
+            _back_up_before_upgrade()
+        call_command("migrate", interactive=False, verbosity=0)
+
+
+def is_from_newer_release(migrations: Iterable[tuple[str, str]]) -> bool:
+    return bool(set(migrations) - set(MigrationLoader(None).disk_migrations))
+
+
+def back_up(path: Path) -> None:
+    with snapshot():
+        write_backup(path)
 
 
 @contextmanager
@@ -40,7 +66,8 @@ def snapshot() -> Iterator[None]:
 
 
 @contextmanager
-def _one_process_at_a_time() -> Iterator[None]:
+def changing_schema() -> Iterator[None]:
+    """One process at a time, on any machine; the others wait for as long as it takes."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SET lock_timeout = 0")
@@ -54,3 +81,11 @@ def _one_process_at_a_time() -> Iterator[None]:
         with (settings.DATA_FOLDER / "migrate.lock").open("wb") as file:
             locks.lock(file, locks.LOCK_EX)
             yield
+
+
+def _back_up_before_upgrade() -> None:
+    folder = settings.DATA_FOLDER / "backups"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    path = folder / f"before-upgrade-{timezone.now():%Y-%m-%d-%H%M%S}.topout"
+    print(f"Saving {path}, then upgrading the database.", file=sys.stderr)
+    back_up(path)

@@ -1,0 +1,29 @@
+"""Write a backup."""
+
+from pathlib import Path
+
+from django.core.management import CommandError
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+
+from tracker.backups import archive, tables
+from tracker.files import replacing
+
+# A session's key is a login, which a stray backup must not hand out.
+LEFT_OUT = {"django_session"}
+
+
+def write_backup(path: Path) -> None:
+    """Call it inside `snapshot`. The database may be behind this release; it is saved as it is."""
+    if path.is_file() and path.stat().st_size and not archive.is_backup(path):
+        raise CommandError(f"{path} exists and is not a Topout backup. Choose another name.")
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            # Keeps out a restore, whose new tables would look empty from this snapshot.
+            cursor.execute("LOCK TABLE django_migrations IN ACCESS SHARE MODE")
+    loader = MigrationLoader(connection)
+    applied = [key for key in loader.applied_migrations if key in loader.graph.nodes]
+    models = tables.models_by_table(loader.project_state(applied))
+    parts = (part for name in models if name not in LEFT_OUT for part in tables.dump(models[name]))
+    with replacing(path, permissions=0o600) as file:
+        archive.write(file, applied, parts)
