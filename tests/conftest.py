@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from tests import postgres
 from tests.factories import api_as, make_club, make_user
 from tests.installation import Installation
+from tracker.security import counters
 
 settings.register_profile(
     "seeded",
@@ -41,6 +42,7 @@ def pytest_runtest_makereport(item):
 @pytest.fixture(autouse=True)
 def _forget_cached_values():
     cache.clear()
+    counters.path().unlink(missing_ok=True)
 
 
 @pytest.fixture

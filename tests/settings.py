@@ -10,6 +10,7 @@ atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 for _name in [name for name in os.environ if name.startswith("TOPOUT_")]:
     del os.environ[_name]
 os.environ["TOPOUT_DATA"] = _folder
+os.environ["TOPOUT_API_RATE"] = "off"  # for the servers that tests start, too
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 
 from tracker.settings import *  # noqa: E402, F403

@@ -1,11 +1,12 @@
 """Settings that come from the environment, refused with a clear reason when malformed."""
 
 import os
+import re
 import secrets
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
 import dj_database_url
@@ -13,6 +14,12 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 WRITE_WAIT_SECONDS = 20
+_PERIODS = {"s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "hour": 3600, "day": 86400}
+
+
+class Rate(NamedTuple):
+    requests: int
+    seconds: int
 
 
 def flag(name: str) -> bool:
@@ -22,6 +29,26 @@ def flag(name: str) -> bool:
     if value in ("", "0", "false", "no", "off"):
         return False
     raise ImproperlyConfigured(f"{name} must be on or off, not {value!r}.")
+
+
+def api_rate() -> Rate | None:
+    value = os.environ.get("TOPOUT_API_RATE", "").strip().lower() or "1200/min"
+    if value == "off":
+        return None
+    found = re.fullmatch(r"([1-9][0-9]{0,8})/(\w+)", value)
+    if not found or found[2] not in _PERIODS:
+        raise ImproperlyConfigured(
+            "TOPOUT_API_RATE must be off, or a number per second, min, hour or day, "
+            f"such as 1200/min, not {value!r}."
+        )
+    return Rate(int(found[1]), _PERIODS[found[2]])
+
+
+def proxies(default: int) -> int:
+    value = os.environ.get("TOPOUT_PROXIES", "").strip() or str(default)
+    if not re.fullmatch("[0-9]", value):
+        raise ImproperlyConfigured(f"TOPOUT_PROXIES must be a number from 0 to 9, not {value!r}.")
+    return int(value)
 
 
 def data_folder() -> Path:

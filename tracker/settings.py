@@ -10,6 +10,7 @@ DATA_FOLDER = environment.data_folder()
 SECRET_KEY = environment.secret_key(DATA_FOLDER)
 DEBUG = environment.flag("TOPOUT_DEBUG")
 OPEN_SIGNUP = environment.flag("TOPOUT_OPEN_SIGNUP")
+API_RATE = environment.api_rate()
 
 _url = environment.public_url()
 _https = bool(_url and _url.scheme == "https")
@@ -21,6 +22,8 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
 SECURE_HSTS_SECONDS = 180 * 24 * 3600 if _https else 0
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _https else None
+PROXIES = environment.proxies(default=1 if _https else 0)  # only a proxy can be speaking https
+SECURE_REFERRER_POLICY = "same-origin"  # an address can be a one-time link
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
 SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 CSRF_FAILURE_VIEW = "tracker.error_pages.csrf_failure"
@@ -39,7 +42,7 @@ INSTALLED_APPS = [
     "tracker.rankings",
     "tracker.plays",
     "tracker.clubs",
-    "django.contrib.admin",
+    "tracker.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -55,6 +58,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "tracker.security.policy.ContentSecurityPolicyMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -123,9 +127,16 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "tracker.security.logs.RedactingFormatter",
+            "format": "{asctime} {levelname} {message}",
+            "style": "{",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "loggers": {"django": {"handlers": ["stderr"], "level": "ERROR"}},
+    "root": {"handlers": ["stderr"]},
+    "loggers": {"django": {"level": "ERROR"}},
 }
 
 REST_FRAMEWORK = {
@@ -154,6 +165,5 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {"Measure": "tracker.clubs.models.Measure"},
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "/static/topout/icon.svg",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }

@@ -9,8 +9,6 @@ from tracker.plays import urls as plays
 from tracker.rankings import urls as rankings
 from tracker.site import urls as site
 
-admin.site.site_header = admin.site.site_title = "Topout admin"
-
 club_patterns = [
     *clubs.club_patterns,
     *plays.club_patterns,

@@ -6,11 +6,12 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from tracker.api.permissions import author, token_of
+from tracker.api.throttling import ThrottledView
 from tracker.clubs.access import Access, open_club
 from tracker.clubs.models import Club, Role
 
 
-class ClubView(GenericAPIView):
+class ClubView(ThrottledView, GenericAPIView):
     """A resource inside one club: whoever sees the club reads it, and members write."""
 
     lookup_value_converter = "int"

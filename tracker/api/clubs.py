@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from tracker.api.club_view import ClubView
 from tracker.api.parsing import StrictSerializer
 from tracker.api.permissions import author, token_of
+from tracker.api.throttling import ThrottledView
 from tracker.clubs.membership import found_club
 from tracker.clubs.models import Club, Role
 
@@ -25,7 +26,7 @@ class ClubSerializer(StrictSerializer, serializers.ModelSerializer):
         extra_kwargs = {"champion_min_plays": {"max_value": 32767}}
 
 
-class ClubList(generics.ListCreateAPIView):
+class ClubList(ThrottledView, generics.ListCreateAPIView):
     """Public clubs and your own. Whoever creates a club owns it."""
 
     serializer_class = ClubSerializer

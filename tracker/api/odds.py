@@ -4,8 +4,8 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
+from tracker.api.throttling import ThrottledView
 from tracker.live.odds import read_odds
 
 
@@ -20,7 +20,7 @@ class OddsSerializer(serializers.Serializer):
 _COLUMNS = OpenApiParameter("columns", str, required=True, description="Such as `6,7,8`.")
 
 
-class OddsView(APIView):
+class OddsView(ThrottledView):
     """The exact chance that a roll makes one of up to three columns."""
 
     @extend_schema(parameters=[_COLUMNS], responses=OddsSerializer)

@@ -1,11 +1,11 @@
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
 from tracker.api import (
     changes,
     clubs,
     columns,
+    docs,
     files,
     head_to_head,
     leaderboard,
@@ -47,6 +47,6 @@ urlpatterns = [
     path("v1/clubs/", clubs.ClubList.as_view(), name="api-clubs"),
     path("v1/clubs/<slug:club>/", include(club_patterns)),
     path("v1/", include(router.urls)),
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
+    path("schema/", docs.SchemaView.as_view(), name="schema"),
+    path("docs/", docs.DocsView.as_view(), name="api-docs"),
 ]

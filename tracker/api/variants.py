@@ -1,5 +1,6 @@
 from rest_framework import serializers, viewsets
 
+from tracker.api.throttling import ThrottledView
 from tracker.plays.models import Variant
 
 
@@ -12,7 +13,7 @@ class VariantSerializer(serializers.Serializer):
     columns_to_win = serializers.IntegerField(source="rules.target")
 
 
-class VariantViewSet(viewsets.ReadOnlyModelViewSet):
+class VariantViewSet(ThrottledView, viewsets.ReadOnlyModelViewSet):
     """The ways to play."""
 
     queryset = Variant.objects.order_by("order")

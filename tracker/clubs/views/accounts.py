@@ -19,6 +19,7 @@ from django.views.decorators.http import require_POST
 from tracker.clubs import membership
 from tracker.clubs.access import UserRequest
 from tracker.clubs.forms import AccountForm, TokenForm
+from tracker.clubs.logging_in import ChangePasswordForm, LoginForm, with_throttled_status
 from tracker.clubs.models import Invitation
 from tracker.clubs.submitting import posted
 from tracker.clubs.tokens import issue_token
@@ -26,6 +27,10 @@ from tracker.clubs.tokens import issue_token
 
 class LoginView(auth_views.LoginView):
     template_name = "clubs/login.html"
+    form_class = LoginForm
+
+    def form_invalid(self, form: Any) -> HttpResponse:
+        return with_throttled_status(super().form_invalid(form))
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(open_signup=settings.OPEN_SIGNUP, **kwargs)
@@ -35,6 +40,13 @@ class ChangePasswordView(SuccessMessageMixin, auth_views.PasswordChangeView):
     template_name = "clubs/password.html"
     success_url = reverse_lazy("account")
     success_message = _("Your password is changed.")
+    form_class = ChangePasswordForm
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return {**super().get_form_kwargs(), "request": self.request}
+
+    def form_invalid(self, form: Any) -> HttpResponse:
+        return with_throttled_status(super().form_invalid(form))
 
 
 class SetPasswordView(auth_views.PasswordResetConfirmView):
@@ -53,6 +65,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     return render(request, "clubs/sign_up.html", {"form": form})
 
 
+@never_cache
 def join(request: HttpRequest, key: str) -> HttpResponse:
     invitation = Invitation.objects.usable().filter(key=key).first()
     if not invitation:

@@ -1,0 +1,25 @@
+"""Django's admin, with the same limits on guessing as the other pages."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.forms import AdminAuthenticationForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from tracker.clubs.logging_in import LoginForm, with_throttled_status
+
+
+class AdminLoginForm(LoginForm, AdminAuthenticationForm):
+    pass
+
+
+class AdminSite(admin.AdminSite):
+    site_header = site_title = "Topout admin"
+    login_form = AdminLoginForm
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return with_throttled_status(super().login(request, extra_context))
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return redirect("change-password")

@@ -1,0 +1,1 @@
+"""Guards that belong to no one app. docs/security.md describes them."""
