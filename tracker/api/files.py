@@ -1,3 +1,4 @@
+import hashlib
 from typing import Any
 
 from django.db.models import QuerySet
@@ -14,7 +15,7 @@ from rest_framework.response import Response
 from tracker.api.club_view import ClubView
 from tracker.api.parsing import StrictSerializer, validated
 from tracker.api.permissions import author
-from tracker.clubs.models import Role
+from tracker.clubs.models import Club, Role
 from tracker.clubs.text import refusal
 from tracker.exchange.downloads import export_download
 from tracker.exchange.formats import EXPORTS
@@ -142,4 +143,14 @@ class ExportView(ClubView):
     )
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
         query = validated(ExportQuery(data=request.query_params))
-        return export_download(self.club, query["format"])
+        response = export_download(self.club, query["format"])
+        response["ETag"] = _export_etag(self.club, query["format"])
+        return response
+
+
+def _export_etag(club: Club, format: str) -> str:
+    """A stream has no body to hash. Live games change without changing the club's revision."""
+    digest = hashlib.sha256(f"{club.pk}:{club.revision}:{format}".encode())
+    for game in club.live_games.order_by("pk").values_list().iterator():
+        digest.update(repr(game).encode())
+    return f'W/"{digest.hexdigest()[:32]}"'
