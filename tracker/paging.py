@@ -24,7 +24,7 @@ def page_after(rows: QuerySet[Row], cursor: str | None, size: int) -> Page[Row]:
     """The rows that follow the cursor. The queryset's ordering must be unique."""
     ordering = [str(term) for term in rows.query.order_by]
     if cursor:
-        rows = rows.filter(_beyond(ordering, _read_cursor(rows.model, ordering, cursor)))
+        rows = rows.filter(_beyond(ordering, _read_cursor(rows, ordering, cursor)))
     found = list(rows[: size + 1])
     if len(found) <= size:
         return Page(found, None)
@@ -42,8 +42,10 @@ def bad_cursor(parameter: str = "cursor") -> ValidationError:
     return ValidationError({parameter: ValidationError(message, code="invalid")})
 
 
-def _read_cursor(model: type[Model], ordering: Sequence[str], cursor: str) -> list[Any]:
-    fields: list[Any] = [model._meta.get_field(term.lstrip("-")) for term in ordering]
+def _read_cursor(rows: QuerySet, ordering: Sequence[str], cursor: str) -> list[Any]:
+    known: dict[str, Any] = {field.name: field for field in rows.model._meta.fields}
+    known |= {name: value.output_field for name, value in rows.query.annotations.items()}
+    fields = [known[term.lstrip("-")] for term in ordering]
     try:
         return [
             field.clean(part, None) for field, part in zip(fields, cursor.split("_"), strict=True)

@@ -160,3 +160,15 @@ def test_reads_answer_304_until_something_changes(club, api):
     assert api.get(PLAYS, headers=unchanged).status_code == 304
     log(club, "Ada", "Ben")
     assert api.get(PLAYS, headers=unchanged).status_code == 200
+
+
+@pytest.mark.parametrize("query", ["player={ada}", "winner={ada}", "player={ben}&winner={ada}"])
+def test_paging_through_one_players_plays_gives_each_once(club, api, query):
+    own = [log(club, "Ada", "Ben", on=date(2025, 3, 1 + number % 2)) for number in range(7)]
+    log(club, "Cy", "Ben")
+    query = query.format(ada=player(club, "Ada").pk, ben=player(club, "Ben").pk)
+    url, seen = f"/api/v1/clubs/crag/plays/?page_size=2&{query}", []
+    while url:
+        page = api.get(url).json()
+        url, seen = page["next"], seen + [play["id"] for play in page["results"]]
+    assert seen == [play.pk for play in sorted(own, key=lambda play: play.moment, reverse=True)]

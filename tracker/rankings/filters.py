@@ -161,6 +161,10 @@ class Selection(ClubFilterSet):
     def seats(self) -> QuerySet[RatedSeat]:
         return self.narrow(self.club.rated_seats.all())
 
+    def seats_of_regulars(self) -> QuerySet[RatedSeat]:
+        """In an order that makes grouping by player cheap."""
+        return self.narrow(RatedSeat.objects.filter(player__in=self.club.standings.values("pk")))
+
     def seats_of(self, *players: Any) -> QuerySet[RatedSeat]:
         # Naming the club as well would tempt the database to use the wrong index.
         return self.narrow(RatedSeat.objects.filter(player__in=players))
@@ -216,14 +220,18 @@ class PlayFilter(Selection):
     column = _number_filter(_("Column claimed"), COLUMNS, method="with_column")
 
     def with_player(self, plays: QuerySet[Play], name: str, player: Player) -> QuerySet[Play]:
-        return _with_seat(plays, player=player)
+        return _in_order_of_seats(plays.filter(rated_seats__player=player))
 
     def won_by(self, plays: QuerySet[Play], name: str, player: Player) -> QuerySet[Play]:
-        return _with_seat(plays, player=player, winner=True)
+        return _in_order_of_seats(
+            plays.filter(rated_seats__player=player, rated_seats__winner=True)
+        )
 
     def with_column(self, plays: QuerySet[Play], name: str, column: str) -> QuerySet[Play]:
-        return _with_seat(plays, GreaterThan(F("column_mask").bitand(to_mask([int(column)])), 0))
+        claimed = GreaterThan(F("column_mask").bitand(to_mask([int(column)])), 0)
+        return plays.filter(Exists(Seat.objects.filter(claimed, play=OuterRef("pk"))))
 
 
-def _with_seat(plays: QuerySet[Play], *conditions: Any, **lookups: Any) -> QuerySet[Play]:
-    return plays.filter(Exists(Seat.objects.filter(*conditions, play=OuterRef("pk"), **lookups)))
+def _in_order_of_seats(plays: QuerySet[Play]) -> QuerySet[Play]:
+    """Newest first as ever, but by the player's own index, so that a rare player is quick too."""
+    return plays.annotate(seated_on=F("rated_seats__played_on")).order_by("-seated_on", "-position")

@@ -1,19 +1,18 @@
 """How players fare against each other."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from tracker.clubs.models import Player
 from tracker.rankings.filters import Selection
 from tracker.rankings.models import Matchup, RatedSeat
 from tracker.rankings.rates import Rate
 from tracker.rankings.remembering import remembered
-from tracker.rankings.tallies import RIVALRY_FIELDS, Outcome, Rivalries, Rivalry, count_rivalries
-from tracker.rankings.updating import by_play, rivalry_values
+from tracker.rankings.tallies import RIVALRY_FIELDS, Rivalry
+from tracker.rankings.updating import rivalry_values
 
 GRID_PLAYERS = 12
 _DOUBT = 6
@@ -55,11 +54,9 @@ def against_everyone(selection: Selection, player: Player) -> list[Meeting]:
         if selection.is_everything:
             rivalries = _stored(Matchup.objects.filter(player=player))
         else:
-            plays = selection.seats_of(player).values("play")
-            rivalries = _counted(RatedSeat.objects.filter(play__in=plays))
+            rivalries = _counted(selection.seats_of(player))
         names = dict(selection.club.players.regulars().values_list("pk", "name"))
-        own = {pair: rivalry for pair, rivalry in rivalries.items() if pair[0] == player.pk}
-        return sorted(_named(own, names), key=lambda one: (-one.edge, one.opponent_name))
+        return sorted(_named(rivalries, names), key=lambda one: (-one.edge, one.opponent_name))
 
     return remembered(selection.club, ("rivals", selection.question, player.pk), work_out)
 
@@ -80,7 +77,7 @@ def grid(selection: Selection) -> Grid:
     def work_out() -> Grid:
         busiest: QuerySet = selection.club.standings.all()
         if not selection.is_everything:
-            busiest = selection.seats().filter(is_guest=False).values("player")
+            busiest = selection.seats_of_regulars().values("player")
             busiest = busiest.annotate(plays=Count("pk"))
         active = busiest.filter(player__is_retired=False).order_by("-plays", "player_id")
         ids = list(active.values_list("player", flat=True)[:GRID_PLAYERS])
@@ -96,9 +93,7 @@ def grid(selection: Selection) -> Grid:
 def _among(selection: Selection, players: Sequence[int]) -> dict[tuple[int, int], Rivalry]:
     if selection.is_everything:
         return _stored(Matchup.objects.filter(player__in=players, opponent__in=players))
-    seats = selection.seats_of(*players)
-    shared = seats.values("play").annotate(seated=Count("pk")).filter(seated__gt=1).values("play")
-    return _counted(RatedSeat.objects.filter(play__in=shared))
+    return _counted(selection.seats_of(*players), opponent__in=players)
 
 
 def _stored(matchups: QuerySet[Matchup]) -> dict[tuple[int, int], Rivalry]:
@@ -106,11 +101,18 @@ def _stored(matchups: QuerySet[Matchup]) -> dict[tuple[int, int], Rivalry]:
     return {(player, opponent): Rivalry(*counts) for player, opponent, *counts in rows}
 
 
-def _counted(seats: QuerySet[RatedSeat]) -> Rivalries:
-    rivalries: Rivalries = defaultdict(Rivalry)
-    for table in by_play(seats.order_by("play_id").values_list(*Outcome._fields).iterator()):
-        count_rivalries(rivalries, table)
-    return rivalries
+def _counted(seats: QuerySet[RatedSeat], **only: Any) -> dict[tuple[int, int], Rivalry]:
+    """`count_rivalries` in SQL. A seat is paired with itself too, which `_named` drops."""
+    theirs = F("play__rated_seats__place")
+    pairs = seats.annotate(opponent=F("play__rated_seats__player")).filter(**only)
+    rows = pairs.values_list("player", "opponent").annotate(
+        plays=Count("*"),
+        wins=Count("place", filter=Q(place=1)),
+        losses=Count("place", filter=Q(play__rated_seats__place=1)),
+        ahead=Count("place", filter=Q(place__lt=theirs)),
+        behind=Count("place", filter=Q(place__gt=theirs)),
+    )
+    return {(player, opponent): Rivalry(*counts) for player, opponent, *counts in rows}
 
 
 def _named(rivalries: dict[tuple[int, int], Rivalry], names: dict[int, str]) -> list[Meeting]:
@@ -123,5 +125,5 @@ def _named(rivalries: dict[tuple[int, int], Rivalry], names: dict[int, str]) -> 
             opponent_name=names[opponent],
         )
         for (player, opponent), rivalry in rivalries.items()
-        if player in names and opponent in names
+        if player != opponent and player in names and opponent in names
     ]

@@ -121,7 +121,7 @@ def _rows(selection: LeaderboardFilter) -> Iterator[Row]:
         for player, *values in standings.values_list(*person, *state, *SCORE_FIELDS):
             yield make_row(player, values[5:], *values[:5])
         return
-    sums = selection.seats().filter(is_guest=False).values_list("player").annotate(**SCORE_SUMS)
+    sums = selection.seats_of_regulars().values_list("player").annotate(**SCORE_SUMS)
     scores = {player: score for player, *score in sums}
     if last_day := selection.last_day:
         until = RatedSeat.objects.filter(player=OuterRef("pk"), played_on__lte=last_day)

@@ -85,7 +85,7 @@ class RatedSeat(ProgressFields):
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="rated_seats", db_index=False)
     # These go when their club does; a cascade of their own would only slow that down.
-    play = models.ForeignKey(Play, models.DO_NOTHING, related_name="rated_seats")
+    play = models.ForeignKey(Play, models.DO_NOTHING, related_name="rated_seats", db_index=False)
     player = models.ForeignKey(
         Player, models.DO_NOTHING, related_name="rated_seats", db_index=False
     )
@@ -106,10 +106,18 @@ class RatedSeat(ProgressFields):
     class Meta:
         indexes = [
             models.Index(fields=["club", "played_on", "position"], name="rated_by_moment"),
-            models.Index(fields=["player", "played_on", "number"], name="rated_by_player_and_day"),
+            # With all that a filtered leaderboard sums, so that it reads nothing else.
+            models.Index(
+                fields=[
+                    *("player", "played_on", "number", "variant", "player_count"),
+                    *("winner", "places_known", "place", "columns_claimed", "play"),
+                ],
+                name="rated_by_player_and_day",
+            ),
         ]
         constraints = [
-            models.UniqueConstraint(fields=["player", "number"], name="one_rating_per_number")
+            models.UniqueConstraint(fields=["player", "number"], name="one_rating_per_number"),
+            models.UniqueConstraint(fields=["play", "player"], name="one_rating_per_seat"),
         ]
 
     def __str__(self) -> str:

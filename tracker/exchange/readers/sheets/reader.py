@@ -12,7 +12,6 @@ from tracker.exchange.readers.sheets.headers import SEARCHED_ROWS
 from tracker.exchange.readers.sheets.kinds import is_zip
 from tracker.exchange.readers.sheets.sheet import Sheet
 from tracker.exchange.readers.sheets.tables import Row, shorten
-from tracker.exchange.readers.sheets.workbook import read_workbook
 from tracker.exchange.reading import (
     Item,
     LeftOut,
@@ -41,6 +40,9 @@ def read_sheet(source: Source) -> Reading:
 
 
 def _find_sheets(source: Source) -> tuple[list[Sheet], list[Item]]:
+    # Here, since openpyxl would slow the start-up of every command and worker.
+    from tracker.exchange.readers.sheets.workbook import read_workbook
+
     tables = read_workbook(source) if is_zip(source.file) else [read_delimited(source.file)]
     sheets: list[Sheet] = []
     passed_over: list[Item] = []

@@ -7,7 +7,6 @@ from itertools import chain, islice
 from typing import Self
 
 from django.utils.translation import gettext as _
-from openpyxl.utils.cell import get_column_letter
 
 from games.variants import MAX_PLAYERS
 from tracker.exchange.readers.sheets import words
@@ -47,6 +46,8 @@ class Sheet:
         if not (layout := find_layout(header, rows)):
             return None
         for heading in layout.unread:
+            from openpyxl.utils.cell import get_column_letter  # large, and seldom needed
+
             where = _("Column %(letter)s") % {"letter": get_column_letter(heading.column + 1)}
             reason = _("“%(heading)s” does not hold a player's results.")
             asides.append(LeftOut(where, reason % {"heading": shorten(heading.text)}))
