@@ -4,10 +4,11 @@ import http.client
 import json
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -80,8 +81,8 @@ class Installation:
             command, env=self.environment, cwd=self.folder, text=True, **options
         )
 
-    def attempt(self, *arguments):
-        process = self.start(*arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    def attempt(self, *arguments, **options):
+        process = self.start(*arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
         output, errors = process.communicate()
         return subprocess.CompletedProcess(arguments, process.returncode, output, errors)
 
@@ -89,6 +90,17 @@ class Installation:
         result = self.attempt(*arguments)
         assert result.returncode == 0, result.stderr
         return result.stdout
+
+    def query(self, sql):
+        """Straight to the database, past Topout."""
+        if url := self.environment["DATABASE_URL"]:
+            import psycopg
+
+            database = psycopg.connect(url)
+        else:
+            database = sqlite3.connect(self.data / "topout.sqlite3")
+        with closing(database), database:
+            return database.execute(sql).fetchall()
 
     def club_with_token(self, slug="crag", *options):
         self.run("create_club", slug, "--owner", "olive", *options)

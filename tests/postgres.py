@@ -54,9 +54,10 @@ class Postgres:
     def stop(self):
         self._run("pg_ctl", "-D", "data", "-m", "fast", "-w", "stop")
 
-    def new_database(self):
+    def new_database(self, copy_of="template1"):
         name = f"topout_{uuid.uuid4().hex[:8]}"
-        self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "topout", name)
+        where = ["-h", "127.0.0.1", "-p", str(self.port), "-U", "topout"]
+        self._run("createdb", *where, "-T", copy_of.rpartition("/")[2], name)
         return self.url(name)
 
     def url(self, name):

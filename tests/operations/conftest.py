@@ -1,0 +1,38 @@
+import shutil
+
+import pytest
+
+from tests.installation import Installation
+from tests.releases.make import fill
+
+
+@pytest.fixture(scope="session")
+def sqlite_sample(tmp_path_factory):
+    """For reading and copying only."""
+    topout = Installation(tmp_path_factory.mktemp("sample"))
+    fill(topout)
+    return topout
+
+
+@pytest.fixture(scope="session")
+def postgres_sample(tmp_path_factory, postgres_server):
+    url = postgres_server.new_database()
+    fill(Installation(tmp_path_factory.mktemp("sample"), url))
+    return url
+
+
+@pytest.fixture
+def on_sqlite(installation, sqlite_sample):
+    shutil.copytree(sqlite_sample.data, installation.data)
+    return installation
+
+
+@pytest.fixture
+def on_postgresql(installation, postgres_server, postgres_sample):
+    installation.environment["DATABASE_URL"] = postgres_server.new_database(postgres_sample)
+    return installation
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def on_either(request):
+    return request.getfixturevalue(f"on_{request.param}")

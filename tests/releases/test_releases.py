@@ -1,0 +1,99 @@
+"""What each release left on its users' disks must open in every later one.
+
+Once a release is out, its folder here is never made again.
+"""
+
+import gzip
+from pathlib import Path
+
+import pytest
+from django.conf import global_settings
+from django.contrib.auth.models import User
+from django.core.management import call_command
+from rest_framework.test import APIClient
+
+from tests.factories import PASSWORD
+from tests.releases.sample import API, NOTES, TOKEN, UPLOAD
+from tracker.clubs.models import Club
+
+RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+@pytest.fixture(autouse=True)
+def _real_password_hashers(settings):
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
+
+
+def results(client, path):
+    return client.get(API + path).json()["results"]
+
+
+def check_results(client):
+    rows = results(client, "/leaderboard/")
+    assert {row["name"]: (row["plays"], row["wins"]) for row in rows} == {
+        "Ada": (6, 4),
+        "Ben": (4, 2),
+        "Cy": (4, 1),
+    }
+    plays = results(client, "/plays/")[::-1]
+    assert [(play["played_on"], play["players"][0]["name"]) for play in plays] == [
+        ("2025-03-01", "Ada"),
+        ("2025-03-02", "Ada"),
+        ("2025-03-03", "Ben"),
+        ("2025-03-04", "Ada"),
+        ("2025-03-05", "Ada"),
+        ("2025-03-06", "Cy"),
+        ("2025-04-01", "Ben"),
+    ]
+    facts = ("name", "columns_claimed", "columns", "turn_order")
+    assert [[tuple(map(seat.get, facts)) for seat in play["players"]] for play in plays[:3]] == [
+        [("Ada", None, None, None), ("Ben", None, None, None)],
+        [("Ada", 3, None, None), ("Cy", 1, None, None)],
+        [("Ben", 3, [6, 7, 8], 2), ("Ada", 2, [2, 12], 1), ("Visitor", 0, [], 3)],
+    ]
+    assert (plays[2]["location"], plays[2]["notes"]) == ("The hut", NOTES)
+    (season,) = results(client, "/seasons/")
+    assert (season["name"], season["ends_on"]) == ("Spring", "2025-03-31")
+    (game,) = results(client, "/live/")
+    assert (game["phase"], game["climbers"]) == ("roll_or_stop", {"7": 2})
+    call_command("rebuild_rankings", "--check")
+
+
+def check_installation():
+    client = APIClient(headers={"Authorization": f"Bearer {TOKEN}"})
+    check_results(client)
+    assert User.objects.get(username="olive").check_password(PASSWORD)
+    assert User.objects.get(username="max").has_perm("plays.change_play")
+    club = Club.objects.get()
+    assert (club.timezone, bytes(club.uploads.get().content)) == ("Europe/Lisbon", UPLOAD)
+    assert {one["action"] for one in results(client, "/plays/4/history/")} == {"created", "updated"}
+    assert club.players(manager="with_removed").get(name="Adda").merged_into.name == "Ada"
+    assert client.post(f"{API}/plays/5/restore/").json()["players"][0]["name"] == "Cy"
+    assert client.post(f"{API}/imports/1/undo/").json()["added"] == 2
+    seats = [{"name": "Ada", "winner": True}, {"name": "Dee"}]
+    assert client.post(f"{API}/plays/", {"players": seats}).json()["id"] == 9
+    assert sorted(club.plays.values_list("pk", flat=True)) == [1, 2, 3, 4, 5, 6, 9]
+
+
+@each_release
+def test_its_backup_restores(release, transactional_db):
+    call_command("restore", release / "backup.topout")
+    check_installation()
+
+
+@each_release
+def test_its_database_opens(release, installation, transactional_db):
+    installation.data.mkdir()
+    content = gzip.decompress((release / "topout.sqlite3.gz").read_bytes())
+    (installation.data / "topout.sqlite3").write_bytes(content)
+    installation.run("rebuild_rankings", "--check")
+    installation.run("backup", "upgraded.topout")
+    call_command("restore", installation.folder / "upgraded.topout")
+    check_installation()
+
+
+@each_release
+def test_its_export_imports(release, api):
+    call_command("import_plays", release / "export.json", "--club", "crag")
+    check_results(api)
