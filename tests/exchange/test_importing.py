@@ -1,4 +1,5 @@
 import json
+from io import BytesIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -6,7 +7,8 @@ from django.core.management import CommandError, call_command
 
 from tests.factories import draft, log, player
 from tracker.exchange.importing import running
-from tracker.exchange.importing.report import HasMistakes
+from tracker.exchange.importing.report import Choices, HasMistakes
+from tracker.exchange.reading import Source
 from tracker.plays import players, recording
 from tracker.rankings.verifying import first_difference
 
@@ -166,3 +168,12 @@ def test_the_api_previews_imports_and_undoes(club, api):
 def test_a_body_over_the_limit_is_refused_unread(web, path, limit):
     reply = web.post(path, {}, CONTENT_LENGTH=str((limit + 1) * 2**20))
     assert (reply.status_code, f"{limit} MB" in reply.text) == (413, True)
+
+
+def test_a_slip_within_the_file_is_offered_its_commoner_spelling(club):
+    sheet = HEADER + "2025-03-14,Ada.,Ben\n2025-03-15,Ada,Ben\n2025-03-16,Ada,Ben\n"
+    source = Source(BytesIO(sheet.encode()))
+    report = running.preview_import(club, source, Choices())
+    assert report.new_players == [("Ada.", "Ada"), ("Ben", None), ("Ada", None)]
+    running.import_file(club, source, Choices(same_as={"Ada.": "Ada"}), None, "")
+    assert winners(club) == ["Ada"] * 3

@@ -11,6 +11,9 @@ class NameMatcher:
     def __init__(self, names: Iterable[str]) -> None:
         self._names = {_loosely(name): name for name in names}
 
+    def add(self, name: str) -> None:
+        self._names[_loosely(name)] = name
+
     def closest(self, name: str) -> str | None:
         wanted = _loosely(name)
         close = get_close_matches(wanted, self._names, n=1, cutoff=0.8)

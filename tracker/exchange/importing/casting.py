@@ -1,14 +1,13 @@
 """Which of the club's players each person in a file is."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from django.utils.translation import gettext as _
-
 from tracker.clubs.models import Club, Player
 from tracker.clubs.similar import NameMatcher
-from tracker.clubs.text import NAME_LENGTH, clean_name, name_key, refusal
+from tracker.clubs.text import NAME_LENGTH, clean_name, name_key
 from tracker.exchange.importing.report import NewPlayer
 from tracker.exchange.models import Import, PlayerKey, digest
 from tracker.exchange.reading import Person
@@ -30,7 +29,7 @@ class Cast:
         self._known = {digest(f"uuid:{p.uuid}"): now[p.pk] for p in everyone}
         self._known |= {digest(f"name:{p.name_key}"): now[p.pk] for p in everyone if now[p.pk]}
         self._known |= {k: now.get(pk) for k, pk in club.player_keys.values_list("key", "player")}
-        self._chosen = {name_key(new): self._named(old) for new, old in same_as.items()}
+        self._meant = {name_key(typed): meant for typed, meant in same_as.items()}
         self._uuids = set(Player.with_removed.filter(club=club).values_list("uuid", flat=True))
         self._cast: dict[Person, Player] = {}
         self._identities = {
@@ -39,6 +38,7 @@ class Cast:
             if (player := self._known.get(digest(person.identity)))
         }
         self._new: dict[int, Player] = {}
+        self._seats: Counter[int] = Counter()
 
     def seat(self, seat: SeatDraft, person: Person | None) -> SeatDraft:
         """The seat, under the name that the roster knows its player by."""
@@ -60,17 +60,21 @@ class Cast:
         for player in players:
             if player.pk is None and not player.is_guest:
                 self._new[id(player)] = player
+            if id(player) in self._new:
+                self._seats[id(player)] += 1
 
     @property
     def newcomers(self) -> list[Player]:
         return list(self._new.values())
 
     def describe_newcomers(self) -> list[NewPlayer]:
-        matcher = NameMatcher(self._existing_names)
-        return [
-            NewPlayer(player.name, matcher.closest(player.name) if number < NEAR_MATCHES else None)
-            for number, player in enumerate(self.newcomers)
-        ]
+        """A rare new name may also be a slip for a commoner one in the same file."""
+        matcher, near = NameMatcher(self._existing_names), {}
+        for key, _seats in self._seats.most_common(NEAR_MATCHES):
+            near[key] = matcher.closest(self._new[key].name)
+            if not near[key] and key not in self._identities:
+                matcher.add(self._new[key].name)
+        return [NewPlayer(player.name, near.get(key)) for key, player in self._new.items()]
 
     def remember(self, origin: Import) -> None:
         keys = {_key(person): player for person, player in self._cast.items() if player.pk}
@@ -84,14 +88,13 @@ class Cast:
     def _find(self, person: Person) -> Player | None:
         if person.identity and (known := self._known.get(_key(person))):
             return known
-        key = name_key(person.name)
-        player = self._chosen.get(key) or self._by_name.get(key)
-        player = player or self._known.get(digest(f"name:{key}"))
+        key = name_key(self._name_of(person))
+        player = self._by_name.get(key) or self._known.get(digest(f"name:{key}"))
         taken_by = self._identities.get(id(player), person.identity)
         return None if person.identity and taken_by != person.identity else player
 
     def _invent(self, person: Person) -> Player:
-        name = stem = clean_name(person.name)
+        name = stem = clean_name(self._name_of(person))
         for number in count(2):
             if name_key(name) not in self._by_name:
                 break
@@ -105,11 +108,8 @@ class Cast:
             self._known[_key(person)] = player
         return player
 
-    def _named(self, name: str) -> Player:
-        if player := self._by_name.get(name_key(name)):
-            return player
-        message = _("This club has no player called %(name)s.") % {"name": name}
-        raise refusal("same_as", "no_such_player", message)
+    def _name_of(self, person: Person) -> str:
+        return self._meant.get(name_key(person.name), person.name)
 
 
 def _key(person: Person) -> str:

@@ -17,7 +17,7 @@ SAMPLE_PLAYS = 12
 class Choices:
     skip_invalid: bool = False
     same_as: Mapping[str, str] = field(default_factory=dict)
-    """A name in the file → the name of the club's player who is meant."""
+    """A name in the file → the name that is meant."""
     winners: Mapping[int, int] = field(default_factory=dict)
     """A remark's number → the seat that won."""
 

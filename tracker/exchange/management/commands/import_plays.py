@@ -31,7 +31,7 @@ class Command(TopoutCommand):
             action="append",
             default=[],
             metavar=("NAME", "PLAYER"),
-            help="take a name in the file for an existing player",
+            help="read a name in the file as another",
         )
 
     def handle(self, *, files: list[Path], dry_run: bool, **options: Any) -> None:
