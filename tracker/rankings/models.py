@@ -106,6 +106,7 @@ class RatedSeat(ProgressFields):
     class Meta:
         indexes = [
             models.Index(fields=["club", "played_on", "position"], name="rated_by_moment"),
+            models.Index(fields=["play", "player", "place"], name="rated_by_seat"),
             # With all that a filtered leaderboard sums, so that it reads nothing else.
             models.Index(
                 fields=[
@@ -117,7 +118,6 @@ class RatedSeat(ProgressFields):
         ]
         constraints = [
             models.UniqueConstraint(fields=["player", "number"], name="one_rating_per_number"),
-            models.UniqueConstraint(fields=["play", "player"], name="one_rating_per_seat"),
         ]
 
     def __str__(self) -> str:

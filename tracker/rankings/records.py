@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import Max, Min, Q
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Club
@@ -42,24 +42,28 @@ def records_broken(club: Club, day: date, seats: Sequence[RatedSeat]) -> list[Re
 def _club_records(
     club: Club, day: date, seats: Sequence[RatedSeat], established: Sequence[RatedSeat]
 ) -> Iterator[Record]:
-    settled = Q(number__gt=PROVISIONAL_PLAYS)
-    before = club.rated_seats.filter(played_on__lt=day, is_guest=False).aggregate(
-        longest=Max("streak", default=0),
-        highest=Max("mean", filter=settled),
-        unlikeliest=Min("win_chance", filter=settled & Q(winner=True)),
-    )
+    # Looking for one seat as good is quick on an ordinary night; finding the best never is.
+    earlier = club.rated_seats.filter(played_on__lt=day, is_guest=False)
     longest = max(seats, key=lambda seat: seat.streak)
-    if longest.streak >= SHORTEST_STREAK and longest.streak > before["longest"]:
+    if (
+        longest.streak >= SHORTEST_STREAK
+        and not earlier.filter(streak__gte=longest.streak).exists()
+    ):
         wording = _("%(name)s set a club record of %(streak)d wins in a row.")
         yield _record("longest_streak", longest, wording)
+    earlier = earlier.filter(number__gt=PROVISIONAL_PLAYS)
     highest = max(established, key=lambda seat: seat.mean, default=None)
-    if highest and before["highest"] is not None and highest.mean > before["highest"]:
+    if highest and _unmatched(earlier, mean__gte=highest.mean):
         wording = _("%(name)s reached %(rating).0f, the club’s highest rating yet.")
         yield _record("highest_rating", highest, wording)
     upset = min((s for s in established if s.winner), key=lambda s: s.win_chance, default=None)
-    if upset and upset.win_chance < (before["unlikeliest"] or 0):
+    if upset and _unmatched(earlier.filter(winner=True), win_chance__lte=upset.win_chance):
         wording = _("%(name)s won with a %(chance).0f%% chance, the club’s biggest upset yet.")
         yield _record("biggest_upset", upset, wording)
+
+
+def _unmatched(earlier: QuerySet[RatedSeat], **as_good: float) -> bool:
+    return earlier.exists() and not earlier.filter(**as_good).exists()
 
 
 def _record(kind: str, seat: RatedSeat, wording: str) -> Record:

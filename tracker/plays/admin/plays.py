@@ -70,7 +70,7 @@ class PlayAdmin(ClubDataAdmin):
     list_filter = ["club", "variant", PlayerCountFilter, "played_on", StateFilter]
     list_select_related = ["club", "variant"]
     search_fields = ["seats__player__name", "location", "notes"]
-    ordering = ["-played_on", "-position"]
+    ordering = ["-id"]  # latest logged first; no index orders the dates of all clubs together
     show_full_result_count = False
     actions = ["restore", "move_earlier", "move_later"]
 
