@@ -85,8 +85,7 @@ class Play(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["club"], condition=Q(is_deleted=True), name="deleted_plays"),
-            models.Index(fields=["club", "variant", "played_on", "position"], name="by_variant"),
+            models.Index(fields=["club"], condition=Q(is_deleted=True), name="deleted_plays")
         ]
         constraints = [
             models.UniqueConstraint(

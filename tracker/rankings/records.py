@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Exists
 from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Club
@@ -42,28 +42,32 @@ def records_broken(club: Club, day: date, seats: Sequence[RatedSeat]) -> list[Re
 def _club_records(
     club: Club, day: date, seats: Sequence[RatedSeat], established: Sequence[RatedSeat]
 ) -> Iterator[Record]:
+    longest = max(seats, key=lambda seat: seat.streak)
+    highest = max(established, key=lambda seat: seat.mean, default=None)
+    upset = min((s for s in established if s.winner), key=lambda s: s.win_chance, default=None)
     # Looking for one seat as good is quick on an ordinary night; finding the best never is.
     earlier = club.rated_seats.filter(played_on__lt=day, is_guest=False)
-    longest = max(seats, key=lambda seat: seat.streak)
-    if (
-        longest.streak >= SHORTEST_STREAK
-        and not earlier.filter(streak__gte=longest.streak).exists()
-    ):
+    settled = earlier.filter(number__gt=PROVISIONAL_PLAYS)
+    wins = settled.filter(winner=True)
+    has_a_past, as_long, as_high, as_unlikely = (
+        Club.objects.filter(pk=club.pk)
+        .values_list(
+            Exists(wins),
+            Exists(earlier.filter(streak__gte=longest.streak)),
+            Exists(settled.filter(mean__gte=highest.mean) if highest else settled),
+            Exists(wins.filter(win_chance__lte=upset.win_chance) if upset else wins),
+        )
+        .get()
+    )
+    if longest.streak >= SHORTEST_STREAK and not as_long:
         wording = _("%(name)s set a club record of %(streak)d wins in a row.")
         yield _record("longest_streak", longest, wording)
-    earlier = earlier.filter(number__gt=PROVISIONAL_PLAYS)
-    highest = max(established, key=lambda seat: seat.mean, default=None)
-    if highest and _unmatched(earlier, mean__gte=highest.mean):
+    if highest and has_a_past and not as_high:
         wording = _("%(name)s reached %(rating).0f, the club’s highest rating yet.")
         yield _record("highest_rating", highest, wording)
-    upset = min((s for s in established if s.winner), key=lambda s: s.win_chance, default=None)
-    if upset and _unmatched(earlier.filter(winner=True), win_chance__lte=upset.win_chance):
+    if upset and has_a_past and not as_unlikely:
         wording = _("%(name)s won with a %(chance).0f%% chance, the club’s biggest upset yet.")
         yield _record("biggest_upset", upset, wording)
-
-
-def _unmatched(earlier: QuerySet[RatedSeat], **as_good: float) -> bool:
-    return earlier.exists() and not earlier.filter(**as_good).exists()
 
 
 def _record(kind: str, seat: RatedSeat, wording: str) -> Record:

@@ -97,7 +97,8 @@ def _latest_progress(players: Iterable[int]) -> Iterator[tuple[int, Progress]]:
 
 def _spill_rivalries(club: Club, tallies: Tallies, keep: int = 0) -> None:
     if len(tallies.rivalries) > keep:
-        rows = ((club.pk, *pair, *rivalry_values(one)) for pair, one in tallies.rivalries.items())
+        pairs = sorted(tallies.rivalries)  # the index is far quicker to fill in its own order
+        rows = ((club.pk, *pair, *rivalry_values(tallies.rivalries[pair])) for pair in pairs)
         add_to_rows(Matchup, ["club", *MATCHUP_KEY], RIVALRY_FIELDS, rows)
         tallies.rivalries.clear()
 
