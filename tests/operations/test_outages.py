@@ -5,9 +5,11 @@ from unittest import mock
 
 import pytest
 from django.contrib.sessions.models import Session
-from django.db import OperationalError
+from django.db import OperationalError, connection
 
+from tests.factories import at_once, log
 from tracker.clubs.links import password_path
+from tracker.plays.writing import writing
 
 
 def test_a_session_that_cannot_be_saved_is_an_outage(web, member):
@@ -24,3 +26,17 @@ def test_only_an_outage_is_worth_trying_again(web, error, status):
     web.raise_request_exception = False
     with mock.patch("tracker.site.views.general.empty_board", side_effect=error):
         assert web.get("/").status_code == status
+
+
+def test_writers_give_up_on_a_busy_database_and_then_go_on(transactional_db, club, monkeypatch):
+    def refused():
+        if connection.vendor == "postgresql":
+            connection.cursor().execute("SET lock_timeout = 50")
+        with pytest.raises(OperationalError, match="lock"):
+            log(club, "Ada", "Ben")
+
+    with monkeypatch.context() as patch, writing(club, None):
+        patch.setattr("tracker.database.WRITE_WAIT_SECONDS", 0.05)
+        at_once(refused, refused, refused)
+    at_once(*[lambda: log(club, "Ada", "Ben")] * 3)
+    assert club.plays.count() == 3
