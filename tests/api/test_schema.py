@@ -15,13 +15,13 @@ import schemathesis
 from django.core.management import call_command
 from django.core.signals import request_finished, request_started
 from django.db import close_old_connections, transaction
-from drf_spectacular.generators import SchemaGenerator
 from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from tests.factories import DAY, log, make_season, player, start_live
 from tracker.clubs.tokens import issue_token
+from tracker.environment import Rate
 from tracker.plays.players import add_player
 from tracker.wsgi import application
 
@@ -63,10 +63,9 @@ class Api:
         self.headers = {"Authorization": f"Bearer {issue_token(owner)}"}
         self.headers["Accept-Encoding"] = "identity"
         self.statuses = Counter()
-        self.schema = schemathesis.openapi.from_dict(
-            json.loads(json.dumps(SchemaGenerator().get_schema(public=True), default=str))
+        self.schema = schemathesis.openapi.from_wsgi(
+            "/api/schema/", application, headers=self.headers
         )
-        self.schema.app = application
         self.operations = [result.ok() for result in self.schema.get_all_operations()]
 
     def path_parameters(self, operation):
@@ -173,6 +172,13 @@ def test_a_strangers_view_fits_the_schema(furnished, public_club):
     assert set(furnished.statuses) == {200, 401}
 
 
+def test_a_refusal_for_too_many_requests_fits_the_schema(furnished, settings):
+    settings.API_RATE = Rate(1, 60)
+    for operation in furnished.operations[:3]:
+        furnished.send(furnished.case(operation))
+    assert furnished.statuses == {200: 1, 429: 2}
+
+
 def test_every_read_has_an_etag_and_answers_304(furnished):
     for operation in furnished.operations:
         if operation.method == "get":
@@ -232,7 +238,8 @@ def test_awkward_headers(furnished):
         "a/b; c*=nonsense''%ff",
         "a/b; charset=hex",
     ]
-    for name in ["HTTP_ACCEPT", "HTTP_AUTHORIZATION", "HTTP_IDEMPOTENCY_KEY", "CONTENT_TYPE"]:
+    names = ["HTTP_ACCEPT", "HTTP_AUTHORIZATION", "HTTP_IDEMPOTENCY_KEY", "HTTP_IF_MATCH"]
+    for name in [*names, "CONTENT_TYPE"]:
         for value in values:
             for method in ("GET", "POST"):
                 furnished.send(
@@ -241,7 +248,8 @@ def test_awkward_headers(furnished):
                     data=body,
                     environ_overrides={name: value, "QUERY_STRING": "page_size=%31"},
                 )
-    assert {200, 201, 401, 406, 415} <= set(furnished.statuses)
+    furnished.send(furnished.case(plays["GET"]), {"If-Match": '"other"'})
+    assert {200, 201, 401, 406, 412, 415} <= set(furnished.statuses)
 
 
 def test_awkward_uploads(furnished):

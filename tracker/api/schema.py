@@ -37,6 +37,12 @@ class ProblemSchema(AutoSchema):
         }
         if self.method == "GET":
             operation["responses"]["304"] = {"description": "Unchanged since the `ETag` sent."}
+            operation["responses"]["412"] = {"description": "Changed since the `If-Match` sent."}
+        operation["responses"]["429"] = {
+            "description": "Past the rate limit.",
+            "content": problem,
+            "headers": {"Retry-After": {"required": True, "schema": {"type": "integer"}}},
+        }
         operation["responses"]["4XX"] = {"description": "Refused.", "content": problem}
         operation["responses"]["503"] = {"description": "Try again soon.", "content": problem}
         return operation
