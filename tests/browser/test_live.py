@@ -52,3 +52,13 @@ def test_claims_to_the_win_and_its_replay(page):
     page.get_by_role("link", name="See the result").click()
     page.get_by_role("button", name="Back").click()
     expect(page.locator(".news")).to_contain_text("Ben claimed 2.")
+
+
+def test_a_double_tap_rolls_once_and_picks_no_move(page):
+    start(page, "The app rolls")
+    page.locator("#roll").click()
+    box = page.locator(".settling .moves button").first.bounding_box()
+    page.mouse.click(box["x"] + 20, box["y"] + 20)
+    expect(page.locator(".settling")).to_have_count(0)
+    stamp = page.locator(".scene").get_attribute("data-stamp")
+    assert stamp.startswith("2." if page.locator("[data-move]").count() else "3.")

@@ -10,6 +10,10 @@ from games.logbook import write_entry
 from games.simulation import SimulatedPlayer, play_out
 from games.variants import VARIANTS
 from tests.factories import at_once, make_club, player, start_live, untouched
+from tracker.exchange.formats import export
+from tracker.exchange.importing.report import Choices
+from tracker.exchange.importing.running import import_file
+from tracker.exchange.reading import Source
 from tracker.live import scoring
 from tracker.plays import players
 from tracker.plays.writing import StaleVersion
@@ -229,3 +233,32 @@ def test_the_page_and_the_command_give_the_same_board(client, tmp_path):
     assert client.get("/print/?players=5").status_code == 400
     with pytest.raises(CommandError, match="2 to 4 players, not 5"):
         call_command("board", "--players=5", "-o", tmp_path / "none.pdf")
+
+
+def test_merging_two_at_one_table_breaks_neither_the_game_nor_the_export(club, api):
+    table = Table(api, "claims")
+    players.merge_players(player(club, "Ben"), player(club, "Ada"), None)
+    table.send("claim", seat=0, columns=[2, 3, 4])
+    assert [seat.player.is_guest for seat in club.plays.get().seats.all()] == [False, True]
+    source = Source(BytesIO(b"".join(export(club, "json"))))
+    assert import_file(make_club("copy"), source, Choices(), None, "").live_games == 1
+
+
+def test_a_play_keeps_its_notes_through_an_undo_and_is_not_named_once_deleted(club, api):
+    table = Table(api, "claims")
+    url = f"{ROOT}/plays/{table.send('claim', seat=0, columns=[2, 3, 4])['play']}/"
+    api.patch(url, {"notes": "Close", "played_on": "2025-01-01"})
+    table.send("undo")
+    table.send("claim", seat=1, columns=[2, 3, 4])
+    assert [api.get(url).json()[key] for key in ("notes", "played_on")] == ["Close", "2025-01-01"]
+    api.delete(url)
+    assert api.get(table.url).json()["play"] is None
+
+
+def test_finishing_in_the_form_takes_a_count_above_the_columns_followed(club, api, web):
+    table = Table(api, "claims")
+    table.send("claim", seat=0, columns=[7])
+    form = web.get(f"{table.page}finish/").context["form"]
+    data = untouched(form, *form.seats) | {"seat0-columns_claimed": 3}
+    assert "completed or corrected" in web.post(f"{table.page}finish/", data, follow=True).text
+    assert club.plays.get().seats.get(winner=True).finish[2:4] == (3, None)

@@ -141,7 +141,7 @@ class LiveGameSerializer(serializers.Serializer):
         return LuckSerializer(luck_by_seat(scene.book), many=True).data
 
     def get_play(self, scene: Scene) -> int | None:
-        return scene.game.play_id if scene.game.is_finished else None
+        return scene.game.play_id if scene.game.result else None
 
 
 class LiveFilter(filters.FilterSet):

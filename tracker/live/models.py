@@ -45,7 +45,7 @@ class LiveGameQuerySet(models.QuerySet["LiveGame"]):
 
     def with_seats(self) -> Self:
         seats = LiveSeat.objects.select_related("player__merged_into")
-        return self.prefetch_related(Prefetch("seats", seats))
+        return self.select_related("play").prefetch_related(Prefetch("seats", seats))
 
 
 class LiveGame(models.Model):
@@ -79,12 +79,20 @@ class LiveGame(models.Model):
 
     @property
     def players(self) -> list[Player]:
-        """In turn order."""
-        return [seat.player.merged_into or seat.player for seat in self.seats.all()]
+        """In turn order. One who was merged into another at this table stays as they were."""
+        players = [seat.player for seat in self.seats.all()]
+        for number, player in enumerate(players):
+            if player.merged_into and player.merged_into not in players:
+                players[number] = player.merged_into
+        return players
 
     @property
     def is_finished(self) -> bool:
         return self.status in (Status.WON, Status.LOGGED)
+
+    @property
+    def result(self) -> Play | None:
+        return self.play if self.is_finished and self.play and not self.play.is_deleted else None
 
     @property
     def stamp(self) -> str:

@@ -11,6 +11,7 @@ from tracker.plays.models import Play
 
 @dataclass(frozen=True)
 class Replay:
+    play: Play
     game: LiveGame
     book: Logbook
     step: int
@@ -22,6 +23,14 @@ class Replay:
     @property
     def scene(self) -> Scene:
         return Scene(self.game, replace(self.book, steps=self.book.steps[: self.step]))
+
+    @property
+    def was_corrected(self) -> bool:
+        end = self.book.position
+        scored = {
+            (player.name, end.columns_of(seat)) for seat, player in enumerate(self.game.players)
+        }
+        return scored != {(seat.player.name, seat.columns) for seat in self.play.seats.all()}
 
     @property
     def luck(self) -> list[tuple[str, Luck]]:
@@ -37,4 +46,4 @@ def replay_of(play: Play, step: str) -> Replay | None:
     if not game or not (book := game.logbook()).steps:
         return None
     last = len(book.steps)
-    return Replay(game, book, min(int(step[:9]), last) if step.isdecimal() else last)
+    return Replay(play, game, book, min(int(step[:9]), last) if step.isdecimal() else last)

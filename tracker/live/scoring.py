@@ -17,7 +17,7 @@ from games.events import Roll
 from games.logbook import Entry, Logbook, Undo, write_entry
 from games.position import Phase, Position
 from games.turns import IllegalEvent
-from tracker.clubs.models import Club
+from tracker.clubs.models import Club, Player
 from tracker.clubs.text import refusal
 from tracker.live.models import MAX_EVENTS, LiveGame, LiveSeat, Mode, Status
 from tracker.plays.checking import check_play, check_players, find_variant
@@ -106,12 +106,18 @@ def set_display(game: LiveGame, hide_odds: bool, hide_sums: bool) -> None:
 
 def draft_from_board(game: LiveGame, position: Position) -> PlayDraft:
     seats = [
-        replace(
-            reseat(SeatDraft(player=player.pk)), columns=position.columns_of(i), turn_order=i + 1
-        )
+        replace(_seat_of(player), columns=position.columns_of(i), turn_order=i + 1)
         for i, player in enumerate(game.players)
     ]
+    if earlier := game.play:  # withdrawn by an undo, perhaps with notes added meanwhile
+        return PlayDraft(seats, earlier.played_on, game.variant_id, earlier.location, earlier.notes)
     return PlayDraft(seats, game.played_on, game.variant_id)
+
+
+def _seat_of(player: Player) -> SeatDraft:
+    if player.merged_into_id:
+        return SeatDraft(player.name, guest=True)
+    return reseat(SeatDraft(player=player.pk))
 
 
 def _check_open(game: LiveGame, version: int, undoing: bool) -> None:

@@ -23,7 +23,7 @@ def write_topout(club: Club) -> Iterator[str]:
     yield from _list("players", (dict(zip(keys, row, strict=True)) for row in players.iterator()))
     yield from _list("seasons", club.seasons.values("name", "starts_on", "ends_on"))
     yield from _list("plays", map(_play, recorded_plays(club)))
-    games = club.live_games.with_seats().select_related("play").prefetch_related("events")
+    games = club.live_games.with_seats().prefetch_related("events")
     yield from _list("live_games", map(_live_game, games.order_by("pk").iterator(chunk_size=10)))
     yield "}\n"
 

@@ -15,7 +15,7 @@ from tracker.clubs.submitting import errors_as_messages, errors_into, posted
 from tracker.live import scoring
 from tracker.live.forms import StartForm
 from tracker.live.models import Status
-from tracker.plays.drafts import SeatDraft
+from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.forms import PlayForm
 from tracker.plays.picking import picker
 from tracker.plays.views.entry import render_form
@@ -57,7 +57,7 @@ def finish_in_form(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     form = PlayForm(posted(request), replace(start, players=seats))
     if form.is_valid():
         try:
-            play = scoring.finish_by_hand(game, form.draft(), request.user)
+            play = scoring.finish_by_hand(game, _trusting_counts(form.draft()), request.user)
             return redirect(f"{play.get_absolute_url()}?saved")
         except ValidationError as refusal:
             form.show_refusal(refusal)
@@ -72,6 +72,17 @@ def abandon(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     with errors_as_messages(request):
         scoring.set_abandoned(game, not resuming, request.user)
     return redirect(game) if resuming else redirect("live", club.slug)
+
+
+def _trusting_counts(draft: PlayDraft) -> PlayDraft:
+    """A count above the columns filled in from the board means that the rest were not followed."""
+    seats = [
+        replace(seat, columns=None)
+        if (seat.columns_claimed or 0) > len(seat.columns or ())
+        else seat
+        for seat in draft.players
+    ]
+    return replace(draft, players=seats)
 
 
 def _start_form(request: ClubRequest, club: Club) -> StartForm:

@@ -24,7 +24,7 @@ export class Connection {
     while ((html = await this.ask(url, { method: "POST", body })) === null) await pause();
     this.sending = false;
     this.root.removeAttribute("aria-busy");
-    this.show(html);
+    this.show(html, true);
   }
 
   async poll() {
@@ -34,7 +34,7 @@ export class Connection {
       const headers = { "If-None-Match": `"${asked.dataset.stamp}"` };
       const html = await this.ask(this.root.dataset.scene, { headers, cache: "no-store" });
       // A tap made meanwhile knows better.
-      if (html && !this.sending && this.scene === asked) this.show(html);
+      if (html && !this.sending && this.scene === asked) this.show(html, false);
     }
   }
 
@@ -53,10 +53,11 @@ export class Connection {
     return html;
   }
 
-  show(html) {
+  show(html, isOwn) {
+    const before = this.scene;
     const focused = this.root.contains(document.activeElement) && document.activeElement.id;
     this.scene.outerHTML = html;
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-    this.onScene();
+    this.onScene(before, isOwn);
   }
 }

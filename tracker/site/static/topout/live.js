@@ -1,9 +1,17 @@
 // A live game's taps and keys. The server draws every scene and knows every rule.
 import { Connection } from "./connection.js";
 
+const SETTLE_MS = 350;
+
 const root = document.getElementById("live");
-const connection = new Connection(root, () => {
-  if (!find("#dice-form")) dice = [];
+const connection = new Connection(root, (before, isOwn) => {
+  if (!isOwn || !find("#dice-form")) dice = [];
+  // Other buttons now lie where the finger is, and the second half of a double tap must miss them.
+  if (isOwn && (find("#roll") || isChoosing(before) || isChoosing(connection.scene))) {
+    const { classList } = connection.scene;
+    classList.add("settling");
+    setTimeout(() => classList.remove("settling"), SETTLE_MS);
+  }
   document.getElementById("announcement").textContent = find(".news").textContent;
   carryOn();
 });
@@ -11,6 +19,8 @@ let dice = [];
 let waiting = []; // what was tapped or typed while the last tap was on its way
 
 function find(selector) { return root.querySelector(selector); }
+
+function isChoosing(scene) { return scene.dataset.phase === "move"; }
 
 function carryOn() {
   while (waiting.length && !connection.sending) waiting.shift()();
