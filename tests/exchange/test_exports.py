@@ -153,3 +153,16 @@ def test_a_damaged_export_is_imported_or_refused_in_words(history, club, bring_i
             transaction.set_rollback(True)
 
     damage()
+
+
+def test_an_old_export_does_not_bring_back_a_deleted_play(club, bring_in):
+    play = log(club, "Ada", "Ben")
+    content = exported(club, "csv")
+    recording.delete_play(play, None)
+    assert bring_in(content).already_present == 1
+
+
+@pytest.mark.parametrize("path", ["leaderboard.csv", "embed/"])
+def test_a_bad_filter_gives_no_table(web, path):
+    reply = web.get(f"/c/crag/{path}?season=999")
+    assert (reply.status_code, "season:" in reply.text) == (400, True)

@@ -177,3 +177,49 @@ def test_a_slip_within_the_file_is_offered_its_commoner_spelling(club):
     assert report.new_players == [("Ada.", "Ada"), ("Ben", None), ("Ada", None)]
     running.import_file(club, source, Choices(same_as={"Ada.": "Ada"}), None, "")
     assert winners(club) == ["Ada"] * 3
+
+
+def test_a_play_logged_by_hand_is_pointed_out_and_can_be_left_out(club, bring_in):
+    log(club, "Ada", "Ben")
+    report = running.preview_import(club, Source(BytesIO(REMATCHES.encode())), Choices())
+    assert (report.added, [remark.where for remark in report.twins]) == (3, ["Line 2"])
+    assert bring_in(REMATCHES, skip_twins=True).added == 2
+    assert winners(club) == ["Ada", "Ada", "Cy"]
+
+
+def test_undoing_two_overlapping_imports_leaves_nobody(club, bring_in):
+    records = [bring_in(REMATCHES + more).record for more in ("", "2025-03-20,Dev,Ben\n")]
+    for record in records:
+        running.undo_import(record, None)
+    assert not club.players.exists()
+
+
+@pytest.mark.parametrize(
+    ("sheet", "plays"),
+    [
+        (
+            'Timestamp,When did you play?,Who won?,Who played?\n1/20/2025,1/13/2025,Bo,"Al, Bo"',
+            ["2025-01-13, Standard: 1. Bo, 2. Al"],
+        ),
+        (
+            "Date,Player 1,Player 2,Player 3,Player 4,Winner\n2025-01-13,Al,Bo,x,0,Bo",
+            ["2025-01-13, Standard: 1. Bo, 2. Al"],
+        ),
+        ("Date,Al,Victor\n2025-01-13,3,0", ["2025-01-13, Standard: 1. Al (3), 2. Victor (0)"]),
+        ("Date,Al,Bo\n2025-01-13,3*,1", ["2025-01-13, Standard: 1. Al (3), 2. Bo (1)"]),
+        ("Date,Winner,Players\n2025-01-13,Al,Al v. Bo", ["2025-01-13, Standard: 1. Al, 2. Bo"]),
+        (
+            "Date,Winner,Loser\n2025-01-13,A,B\n,A,B\n2025-01-14,A,B\n,A,B",
+            [f"2025-01-{day}, Standard: 1. A, 2. B" for day in (13, 13, 14, 14)],
+        ),
+    ],
+)
+def test_sheets_as_clubs_keep_them(club, bring_in, sheet, plays):
+    bring_in(sheet)
+    assert [play.summary for play in club.plays.order_by("pk")] == plays
+
+
+@pytest.mark.parametrize("cell", ["2?", "2 (left early)", "O"])
+def test_an_unclear_cell_never_unseats_a_player(bring_in, cell):
+    with pytest.raises(HasMistakes, match="Line 2"):
+        bring_in(f"Date,Ann,Bob,Cy\n2025-01-13,3,1,{cell}\n2025-01-14,1,3,")

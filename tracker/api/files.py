@@ -42,6 +42,7 @@ class UploadSerializer(StrictSerializer):
     )
     dry_run = serializers.BooleanField(default=False)
     skip_invalid = serializers.BooleanField(default=False)
+    skip_twins = serializers.BooleanField(default=False)
     date_order = serializers.ChoiceField(["dmy", "mdy"], required=False)
     same_as = serializers.DictField(
         child=serializers.CharField(),
@@ -79,6 +80,7 @@ class ReportSerializer(serializers.Serializer):
     new_players = NewPlayerSerializer(many=True)
     left_out = RemarkSerializer(many=True)
     mistakes = RemarkSerializer(many=True)
+    twins = RemarkSerializer(many=True, help_text="Added, though like plays logged by hand.")
 
 
 class ImportList(ClubView, generics.ListAPIView):
@@ -95,7 +97,7 @@ class ImportList(ClubView, generics.ListAPIView):
     @extend_schema(request=UploadSerializer, responses=dict.fromkeys([200, 201], ReportSerializer))
     def post(self, request: Request, **kwargs: Any) -> Response:
         sent = validated(UploadSerializer(data=request.data))
-        choices = Choices(sent["skip_invalid"], sent["same_as"])
+        choices = Choices(sent["skip_invalid"], sent["same_as"], skip_twins=sent["skip_twins"])
         try:
             source = Source(join_pages(sent["file"]), sent.get("date_order"))
             if sent["dry_run"]:

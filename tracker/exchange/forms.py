@@ -12,6 +12,9 @@ class ChoicesForm(forms.Form):
         choices=[("dmy", "dmy"), ("mdy", "mdy")], required=False, widget=forms.HiddenInput
     )
     skip_invalid = forms.BooleanField(label=_("Import the rest without them"), required=False)
+    skip_twins = forms.BooleanField(
+        label=_("They are the same games: leave them out"), required=False
+    )
 
     def date_order_chosen(self) -> DateOrder | None:
         self.is_valid()
@@ -24,7 +27,8 @@ class ChoicesForm(forms.Form):
             for number, seat in self._answers("winner:").items()
             if number.isdecimal() and seat.isdecimal()
         }
-        return Choices(self.cleaned_data["skip_invalid"], self._answers("same:"), winners)
+        skip_invalid, skip_twins = (self.cleaned_data[f"skip_{x}"] for x in ("invalid", "twins"))
+        return Choices(skip_invalid, self._answers("same:"), winners, skip_twins)
 
     def _answers(self, prefix: str) -> dict[str, str]:
         named = (name for name in self.data if name.startswith(prefix))

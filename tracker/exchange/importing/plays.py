@@ -7,10 +7,12 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from tracker.clubs.text import name_key
 from tracker.exchange.importing.job import Job
 from tracker.exchange.importing.report import SAMPLE_PLAYS, Remark
+from tracker.exchange.importing.twins import TwinFinder
 from tracker.exchange.models import PlayKey, digest
 from tracker.exchange.reading import Found
 from tracker.plays.bulk import insert_rows
@@ -27,6 +29,7 @@ class PlayImporter:
         self.job = job
         self._occurrences: Counter[str] = Counter()
         self._unstored_keys: set[str] = set()
+        self._twins = TwinFinder(job.club)
 
     def add(self, batch: Sequence[tuple[int, Found]]) -> None:
         """Each play comes with its number among the file's items."""
@@ -38,14 +41,16 @@ class PlayImporter:
         stored = set(job.club.play_keys.filter(key__in=wanted).values_list("key", flat=True))
         uuids = [found.draft.uuid for _number, found in batch if found.draft.uuid]
         namesakes = Play.with_deleted.filter(club=job.club, uuid__in=uuids)
-        is_deleted = dict(namesakes.values_list("uuid", "is_deleted"))
+        taken = set(namesakes.values_list("uuid", flat=True))
+        self._twins.look_at(found.draft.played_on for _number, found in batch)
         new: list[tuple[CheckedPlay, list[str]]] = []
         for number, found, keys in keyed:
-            deleted = is_deleted.get(found.draft.uuid) if found.draft.uuid else None
-            if deleted is False or any(k in stored or k in self._unstored_keys for k in keys):
+            if found.draft.uuid in taken or any(
+                k in stored or k in self._unstored_keys for k in keys
+            ):
                 report.already_present += 1
-            elif checked := self._check(number, found):
-                new.append((replace(checked, uuid=None) if deleted else checked, keys))
+            elif (checked := self._check(number, found)) and self._is_wanted(found, checked):
+                new.append((checked, keys))
                 self._unstored_keys.update(keys)
                 job.cast.admit(checked.players)
         report.added += len(new)
@@ -68,6 +73,14 @@ class PlayImporter:
             self._occurrences[fingerprint] += 1
             ids = {f"{fingerprint}:{self._occurrences[fingerprint]}"}
         return [digest(one) for one in ids]
+
+    def _is_wanted(self, found: Found, checked: CheckedPlay) -> bool:
+        if not self._twins.has_twin(checked):
+            return True
+        report, skip = self.job.report, self.job.choices.skip_twins
+        reason = _("A play of this date, players and winner was logged by hand.")
+        (report.left_out if skip else report.twins).note(Remark(found.where, reason))
+        return not skip
 
     def _check(self, number: int, found: Found) -> CheckedPlay | None:
         job, seats = self.job, list(found.draft.players)

@@ -20,6 +20,7 @@ class Choices:
     """A name in the file → the name that is meant."""
     winners: Mapping[int, int] = field(default_factory=dict)
     """A remark's number → the seat that won."""
+    skip_twins: bool = False
 
 
 class Remark(NamedTuple):
@@ -58,6 +59,8 @@ class Report:
     new_players: list[NewPlayer] = field(default_factory=list)
     left_out: Remarks = field(default_factory=Remarks)
     mistakes: Remarks = field(default_factory=Remarks)
+    twins: Remarks = field(default_factory=Remarks)
+    """Plays that are added although they look like ones logged by hand."""
     record: Import | None = None
     """None for a preview, and when there was nothing to add."""
 

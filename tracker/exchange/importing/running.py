@@ -4,6 +4,7 @@ Each raises `UnreadableFile` for a file that is refused as a whole.
 """
 
 import re
+from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -26,6 +27,7 @@ from tracker.exchange.reading import (
 )
 from tracker.plays import players
 from tracker.plays.bulk import batched
+from tracker.plays.models import Play
 from tracker.plays.recording import withdraw_plays
 from tracker.plays.storing import add_new_players
 from tracker.plays.writing import writing
@@ -75,13 +77,18 @@ def undo_import(record: Import, user: User | None) -> None:
             club.live_games.filter(pk__in=ids).delete()
         for season in club.seasons.filter(pk__in=record.made.get("seasons", [])):
             delete_season(season, user)
-        withdraw_plays(writer, sorted(set(record.play_keys.values_list("play", flat=True))))
-        for ids in batched(record.made["players"], BATCH):
-            players.remove(writer, list(club.players.filter(pk__in=ids, seats=None)))
+        plays = sorted(set(record.play_keys.values_list("play", flat=True)))
+        withdraw_plays(writer, plays)
+        for ids in batched(plays, BATCH):  # frees the file's uuids for another import
+            Play.with_deleted.bulk_update([Play(pk=pk, uuid=uuid4()) for pk in ids], ["uuid"])
         record.play_keys.all().delete()
         record.player_keys.all().delete()
         record.is_undone = True
         record.save()
+        # One undone earlier may have left a player for this one's sake.
+        for made in club.imports.filter(is_undone=True).values_list("made", flat=True):
+            for ids in batched(made["players"], BATCH):
+                players.remove(writer, list(club.players.filter(pk__in=ids, seats=None)))
 
 
 def _go_through(job: Job, source: Source) -> None:

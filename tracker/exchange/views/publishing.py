@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Role
+from tracker.error_pages import error_response
 from tracker.exchange import downloads
 from tracker.exchange.formats import EXPORTS
 from tracker.plays.models import Change, Kind, Play
@@ -33,7 +34,8 @@ def export(request: ClubRequest, club: Club, format: str) -> HttpResponseBase:
 
 @club_view()
 def leaderboard_csv(request: ClubRequest, club: Club) -> HttpResponseBase:
-    return downloads.leaderboard_download(LeaderboardFilter(request.GET, club=club))
+    selection = LeaderboardFilter(request.GET, club=club)
+    return _bad_filter(request, selection) or downloads.leaderboard_download(selection)
 
 
 def sheet_template(request: HttpRequest) -> HttpResponseBase:
@@ -43,12 +45,20 @@ def sheet_template(request: HttpRequest) -> HttpResponseBase:
 @club_view()
 def embed(request: ClubRequest, club: Club) -> HttpResponse:
     selection = LeaderboardFilter(request.GET, club=club)
+    if refusal := _bad_filter(request, selection):
+        return refusal
     board, rows = leaderboard(selection), request.GET.get("rows", "")
     shown = board.rows[: int(rows[:3]) if rows.isdecimal() else EMBEDDED_ROWS]
     context = {"filter": selection, "board": board, "rows": shown}
     response: Any = render(request, "exchange/embed.html", context)
     response.xframe_options_exempt = club.is_public
     return response  # type: ignore[no-any-return]
+
+
+def _bad_filter(request: HttpRequest, selection: LeaderboardFilter) -> HttpResponse | None:
+    """There is no form here to show the fault in, and the wrong table would pass for right."""
+    faults = [f"{name}: {' '.join(errors)}" for name, errors in selection.errors.items()]
+    return error_response(request, 400, _("Not a filter"), " ".join(faults)) if faults else None
 
 
 class ResultsFeed(Feed):

@@ -24,6 +24,9 @@ class Command(TopoutCommand):
         parser.add_argument("--club", required=True, metavar="SLUG")
         parser.add_argument("--dry-run", action="store_true", help="only say what would happen")
         parser.add_argument("--skip-invalid", action="store_true", help="leave out mistakes")
+        parser.add_argument(
+            "--skip-twins", action="store_true", help="leave out plays like ones logged by hand"
+        )
         parser.add_argument("--date-order", choices=["dmy", "mdy"], help="for dates like 03/04")
         parser.add_argument(
             "--same",
@@ -36,7 +39,7 @@ class Command(TopoutCommand):
 
     def handle(self, *, files: list[Path], dry_run: bool, **options: Any) -> None:
         club = club_named(options["club"])
-        choices = Choices(options["skip_invalid"], dict(options["same"]))
+        choices = Choices(options["skip_invalid"], dict(options["same"]), {}, options["skip_twins"])
         with ExitStack() as stack:
             file = join_pages([stack.enter_context(_seekable(path)) for path in files])
             source = Source(file, options["date_order"], streams_own_exports=True)
@@ -82,6 +85,9 @@ def _summary(report: Report, dry_run: bool) -> Iterator[str]:
     }
     yield from (f"{label}: {count}" for label, count in counts.items() if count)
     yield from (f"  {remark.where}: {remark.reason}" for remark in report.left_out)
+    if report.twins:
+        yield f"Perhaps logged by hand already (--skip-twins leaves them out): {report.twins.total}"
+        yield f"  {', '.join(remark.where for remark in report.twins)}"
     if report.new_players:
         yield f"New players: {', '.join(player.name for player in report.new_players)}"
     for name, near in report.new_players:

@@ -122,6 +122,10 @@ class Heading(NamedTuple):
     """Whom it is about: "2", "place 2", "winner", "loser", "rival 2", or "@Ada" for a person."""
     rank: int = 0
 
+    @property
+    def may_be_a_person(self) -> bool:
+        return self.role is Role.UNKNOWN or plain(self.text) == "victor"
+
 
 @dataclass(frozen=True)
 class Header:
@@ -164,7 +168,7 @@ def _is_date(text: str) -> bool:
 
 
 def _has_players(headings: Sequence[Heading]) -> bool:
-    people = [h for h in headings if h.role is Role.UNKNOWN or h.seat.startswith("@")]
+    people = [h for h in headings if h.may_be_a_person or h.seat.startswith("@")]
     return len(people) >= 2 or any(h.role in (Role.PLAYER, Role.PLAYERS) for h in headings)
 
 

@@ -20,6 +20,7 @@ from tracker.exchange.reading import UnreadableFile
 Columns = dict[Role, Heading]
 
 _SCORELINE = re.compile(r"[0-9]{1,2}(\s*[-–:/]\s*[0-9]{1,2})+")
+_ANNOTATED_COUNT = re.compile(r"[0-7]\s*[*?!(].*|[OoIl]")
 _HIGHEST_COUNT = max(variant.most_columns for variant in VARIANTS.values())
 _EARLIEST_START = 8 * 60 * 60
 
@@ -94,6 +95,11 @@ class _Survey:
         role, name = heading.role, words.plain(heading.text)
         if role is Role.GAME or (role is Role.PLAY and name == "play"):
             return self._game_role(heading)
+        if role is Role.UNKNOWN and self._outdates_timestamp(heading):
+            return Role.DATE
+        if role is Role.WINNER and heading.may_be_a_person and self.mostly(heading, is_personal):
+            named = any(h.role in (Role.PLAYER, Role.PLAYERS) for h in self.header.headings)
+            return role if named else Role.UNKNOWN
         if role is Role.DATE and heading.rank and not self.mostly(heading, spell):
             dates = [h for h in self.header.headings if h.role is Role.DATE]
             return role if len(dates) == 1 else Role.IGNORED
@@ -109,6 +115,11 @@ class _Survey:
             if self.mostly(heading, lambda text: words.plain(text) in words.ORDINALS):
                 return Role.PLACE
         return role
+
+    def _outdates_timestamp(self, heading: Heading) -> bool:
+        """An online form stamps each answer with the time of sending, which is not the play's."""
+        dates = {words.plain(h.text) for h in self.header.headings if h.role is Role.DATE}
+        return dates == {"timestamp"} and self.mostly(heading, spell)
 
     def _game_role(self, heading: Heading) -> Role:
         values = self.values(heading)
@@ -213,7 +224,11 @@ class _Survey:
             return any(row.at(heading.column) in words.UNKNOWN for row in self.rows)
         # One count is enough, so that typos in the other cells don't unseat anyone.
         counts = (text for text in cells if words.whole_number(text) is not None)
-        return self.mostly(heading, is_personal) or any(map(is_personal, counts))
+        return (
+            self.mostly(heading, is_personal)
+            or any(map(is_personal, counts))
+            or self.mostly(heading, _ANNOTATED_COUNT.fullmatch)
+        )
 
     def _add(self, columns: Columns, heading: Heading) -> None:
         role = heading.role

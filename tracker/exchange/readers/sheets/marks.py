@@ -43,7 +43,7 @@ class Marks:
         marks = {cell: words.mark(cell) for cell in cells}
         if any(map(words.lists_several, cells)):
             return cls("lists")
-        numbers = {words.whole_number(cell) for cell in cells} - {None}
+        numbers = {words.whole_number(cell.rstrip("*")) for cell in cells} - {None}
         if numbers <= {0, 1}:
             ticks = [sum(marks[cell] in words.YES for cell in pattern) for pattern in patterns]
             one_each = ticks.count(1) > len(ticks) / 2

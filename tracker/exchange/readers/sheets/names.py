@@ -8,7 +8,7 @@ from tracker.exchange.readers.sheets.conventions import unguard
 from tracker.plays.drafts import SeatDraft
 
 _BRACKETS = r"\([^()]{0,60}\)|\[[^\[\]]{0,60}\]"
-_JOINS = r"[,;&+/|\n\r•·>]|\s(?:and|und|et|vs\.?|v|versus|beat|beats|-|–)\s"
+_JOINS = r"[,;&+/|\n\r•·>、，]|\s(?:and|und|et|vs?\.?|versus|beat|beats|-|–)\s"
 _ANY_JOIN = re.compile(rf"{_BRACKETS}|({_JOINS})")
 _STRONG_JOIN = re.compile(rf"{_BRACKETS}|([;|\n\r])")
 _SURNAME_FIRST = re.compile(r"[^,;|\n]+,[^,;|\n]+([;|\n][^,;|\n]+,[^,;|\n]+)+")

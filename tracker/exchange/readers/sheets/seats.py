@@ -22,6 +22,7 @@ _NO_WINNER = re.compile(
     r"draw|tied?|none|nobody|no one|no winner|unfinished|abandoned|cancell?ed|dnf|tbd"
 )
 _SEAT_NUMBER = re.compile(r"(?:(?:player|p) )?([1-9a-d])(?: 0)?")
+_EMPTY_SEAT = {"0", "x", "none", "None", "nobody", "/"}
 _key = lru_cache(4096)(name_key)
 
 
@@ -108,6 +109,7 @@ class SeatReader:
         if slot.startswith("place "):
             return read_names(name)  # a shared place
         unused = not name or (slot and name.casefold() in words.NOTHING)
+        unused = unused or (slot in ("3", "4", "5") and name in _EMPTY_SEAT)
         return [] if unused else [read_name(name)]
 
     def _details(self, slot: str, cells: dict[Role, str]) -> dict[str, Any]:

@@ -51,7 +51,8 @@ class Sheet:
             where = _("Column %(letter)s") % {"letter": get_column_letter(heading.column + 1)}
             reason = _("“%(heading)s” does not hold a player's results.")
             asides.append(LeftOut(where, reason % {"heading": shorten(heading.text)}))
-        return cls(table, header, layout, _with_whole_dates(rows, layout), asides)
+        rows = _with_carried_dates(_with_whole_dates(rows, layout), layout)
+        return cls(table, header, layout, rows, asides)
 
     def dates(self) -> dict[str, str]:
         """Each date as it is written, and where it first stands."""
@@ -120,6 +121,24 @@ def _hold(rows: Iterator[Row], header: Header) -> list[Row]:
         held += [Row(line, tuple(map(one_copy, cells, cells)), gap) for line, cells, gap in batch]
         check_play_count(len(held) // (MAX_PLAYERS if by_player else 1))
     return held
+
+
+def _with_carried_dates(rows: list[Row], layout: Layout) -> list[Row]:
+    """Where a sheet gives each night's date once and for all, the plays below it share it.
+
+    A sheet that ever repeats a date, or lacks only the odd one, has simply lost those.
+    """
+    column = layout.play[Role.DATE].column
+    written = [text for row in rows if (text := row.at(column))]
+    missing = len(rows) - len(written)
+    if layout.row_per_player or len(set(written)) < len(written) or missing < max(2, len(rows) / 4):
+        return rows
+    carried, day = [], ""
+    for row in rows:
+        day = row.at(column) or day
+        cells = (*map(row.at, range(column)), day, *row.cells[column + 1 :])
+        carried.append(row._replace(cells=cells))
+    return carried
 
 
 def _with_whole_dates(rows: list[Row], layout: Layout) -> list[Row]:
