@@ -89,6 +89,13 @@ def test_retired_players_are_listed_only_when_asked_for(history, club, api):
     players.update_player(player(club, "Cy"), None, is_retired=True)
     assert "Cy" not in table(api)
     assert table(api, "retired=true")["Cy"]["retired"]
+    assert "Cy" in table(api, f"season={make_season(club).pk}")
+
+
+def test_a_merged_players_page_leads_to_the_other(club, web):
+    old, new = (players.add_player(club, None, name=name) for name in ("Adda", "Ada"))
+    players.merge_players(old, new, None)
+    assert web.get(old.get_absolute_url()).url == new.get_absolute_url()
 
 
 def test_movement_is_over_the_latest_night(club, api):
@@ -218,6 +225,7 @@ def test_a_nights_recap(club, api):
     assert {"longest_streak", "highest_rating", "milestone"} <= kinds
     assert "Ada won the night" in night["text"]
     assert "Ada: 4–0" in night["text"]
+    assert "No plays" in api.get(f"{ROOT}/nights/2020-01-01/").json()["text"]
     assert "shared the night" in api.get(f"{ROOT}/nights/{DAY}/").json()["text"]
 
 

@@ -193,6 +193,12 @@ class LeaderboardFilter(Selection):
     )
 
     @property
+    def with_retired(self) -> bool:
+        """A season's table is history, which retiring afterwards does not change."""
+        asked = self.value("retired")
+        return bool(self.value("season") if asked is None else asked)
+
+    @property
     def measure(self) -> Measure:
         usual = self.club.seasons_ranked_by if self.value("season") else self.club.ranked_by
         return Measure(self.value("ranked_by") or usual)

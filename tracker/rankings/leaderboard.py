@@ -102,7 +102,7 @@ def make_row(player: int, score: Sequence[int], *state: Any) -> Row:
 
 def _work_out(selection: LeaderboardFilter) -> Leaderboard:
     measure, fewest = selection.measure, max(selection.value("min_plays") or 0, 1)
-    with_retired = selection.value("retired")
+    with_retired = selection.with_retired
     listed = (r for r in _rows(selection) if r.plays >= fewest and (with_retired or not r.retired))
     rows = rank(listed, measure)
     seats = selection.seats()

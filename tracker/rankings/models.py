@@ -42,8 +42,7 @@ class Season(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        query = {"season": self.pk, "retired": "true"}  # a champion who retires keeps the title
-        return reverse("leaderboard", args=[self.club.slug], query=query)
+        return reverse("leaderboard", args=[self.club.slug], query={"season": self.pk})
 
     @property
     def finished(self) -> bool:

@@ -46,6 +46,8 @@ class Recap:
 
     @property
     def headline(self) -> str:
+        if not self.plays:
+            return _("No plays that day")
         if not (names := [row.name for row in self.winners]):
             return _("A guest won the night")
         wording = ngettext("%(names)s won the night", "%(names)s shared the night", len(names))

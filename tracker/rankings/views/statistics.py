@@ -3,13 +3,13 @@
 from datetime import date
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from tracker.clubs.access import ClubRequest, club_view
-from tracker.clubs.models import Club
+from tracker.clubs.models import Club, Player
 from tracker.paging import numbered_page
 from tracker.plays.models import Play
 from tracker.rankings import charts, head_to_head, method
@@ -61,7 +61,10 @@ def leaderboard_page(request: ClubRequest, club: Club) -> HttpResponse:
 
 @club_view()
 def player_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    player = get_object_or_404(club.players, pk=pk)
+    present_or_merged = Q(is_removed=False) | Q(merged_into__isnull=False)
+    player = get_object_or_404(Player.with_removed, present_or_merged, club=club, pk=pk)
+    if player.merged_into:
+        return redirect(player.merged_into)
     selection = Selection(request.GET, club=club)
     found = profile(selection, player)
     context = {
