@@ -1,0 +1,1 @@
+"""Topout over HTTP at up to a million plays, beside a baseline and a floor."""
