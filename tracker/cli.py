@@ -1,5 +1,6 @@
 """The `topout` command: Django's own, with Topout's commands first and errors in plain words."""
 
+import io
 import os
 import sys
 
@@ -12,6 +13,8 @@ from django.db import DatabaseError, connection
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tracker.settings"
     arguments = sys.argv[1:]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show
     try:
         django.setup()
         if arguments in ([], ["help"], ["--help"], ["-h"]):

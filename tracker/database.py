@@ -1,9 +1,7 @@
-"""The database as a whole: upgrade it, back it up, read it as of one moment, queue for it."""
+"""The database as a whole: upgrade it, back it up, read it as of one moment."""
 
 import sys
-import threading
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,20 +9,14 @@ from typing import Any
 from django.conf import settings
 from django.core.files import locks
 from django.core.management import CommandError, call_command
-from django.db import OperationalError, connection, transaction
-from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.backends.signals import connection_created
+from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.dispatch import receiver
 from django.utils import timezone
 
 from tracker.backups.saving import write_backup
-from tracker.environment import WRITE_WAIT_SECONDS
 
 _MIGRATION_LOCK = 0x70_90_07
-_POLL_MILLISECONDS = 10
-_front_of_queue = threading.Lock()
 
 
 def prepare_database(*, upgrade: bool = True) -> None:
@@ -89,35 +81,6 @@ def changing_schema() -> Iterator[None]:
         with (settings.DATA_FOLDER / "migrate.lock").open("wb") as file:
             locks.lock(file, locks.LOCK_EX)
             yield
-
-
-@receiver(connection_created)
-def _queue_sqlite_writers(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
-    if connection.vendor == "sqlite" and _begin_in_turn not in connection.execute_wrappers:
-        connection.execute_wrappers.insert(0, _begin_in_turn)
-
-
-def _begin_in_turn(
-    execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]
-) -> Any:
-    """SQLite has no queue: a writer asks less often the longer it waits, so newcomers starve it."""
-    if sql != "BEGIN IMMEDIATE":
-        return execute(sql, params, many, context)
-    deadline = time.monotonic() + WRITE_WAIT_SECONDS
-    if not _front_of_queue.acquire(timeout=WRITE_WAIT_SECONDS):
-        raise OperationalError("database is locked")
-    sqlite = context["connection"].connection
-    try:
-        sqlite.execute(f"PRAGMA busy_timeout = {_POLL_MILLISECONDS}")
-        while True:
-            try:
-                return execute(sql, params, many, context)
-            except OperationalError as error:
-                if "locked" not in str(error) or time.monotonic() > deadline:
-                    raise
-    finally:
-        _front_of_queue.release()
-        sqlite.execute(f"PRAGMA busy_timeout = {WRITE_WAIT_SECONDS * 1000}")
 
 
 def _back_up_before_upgrade() -> None:

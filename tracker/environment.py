@@ -104,7 +104,8 @@ def database(folder: Path, url: str | None) -> dict[str, Any]:
         config = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder / "topout.sqlite3")}
         config["OPTIONS"] = {
             # Without WAL, immediate transactions and a long wait, concurrent writers hit locks.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+            "PRAGMA journal_size_limit=67108864",  # or a large import's log stays that large
             "transaction_mode": "IMMEDIATE",
             "timeout": WRITE_WAIT_SECONDS,
         }

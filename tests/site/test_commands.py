@@ -73,3 +73,10 @@ def test_serving_to_phones_and_stopping_in_mid_request(installation):
             assert server.get("/healthz").status == 200
             server.signal(signal.SIGINT)
             assert server.process.wait(30) == 0
+
+
+def test_a_name_that_the_terminal_cannot_show_stops_no_command(installation):
+    installation.club_with_token()
+    installation.environment["PYTHONIOENCODING"] = "ascii"
+    (installation.folder / "plays.csv").write_bytes("Date,Winner,Loser\n2025-01-13,Zoë,Al".encode())
+    assert "Zo?" in installation.run("import_plays", "plays.csv", "--club", "crag")

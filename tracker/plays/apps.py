@@ -1,9 +1,11 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
 
 from games.variants import VARIANTS
+from tracker.write_queue import queue_sqlite_writers
 
 
 class PlaysConfig(AppConfig):
@@ -11,6 +13,7 @@ class PlaysConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(seed_variants, sender=self)
+        connection_created.connect(queue_sqlite_writers)
 
 
 def seed_variants(sender: AppConfig, **kwargs: Any) -> None:

@@ -1,5 +1,6 @@
 import io
 import os
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -70,6 +71,7 @@ class Command(TopoutCommand):
         code = io.StringIO()
         segno.make(url, micro=False).terminal(code, compact=True)
         try:
+            code.getvalue().encode(sys.stdout.encoding)
             self.stdout.write(f"\nOn a phone, scan:\n{code.getvalue()}")
         except UnicodeEncodeError:
             self.stdout.write("This terminal cannot show a QR code; type the address instead.")
