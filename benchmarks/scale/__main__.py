@@ -60,7 +60,7 @@ def _run(folder: Path, database: str, plays: int, players: int, timed: bool) -> 
             token = installation.run("token", "olive").strip()
             server = stack.enter_context(installation.serve())
             figures |= measure(server, token, installation.data, plays)
-        (folder / "figures.json").write_text(json.dumps(figures))
+            (folder / "figures.json").write_text(json.dumps(figures))  # in case a later one fails
         return figures
 
 

@@ -55,7 +55,9 @@ def against_everyone(selection: Selection, player: Player) -> list[Meeting]:
             rivalries = _stored(Matchup.objects.filter(player=player))
         else:
             rivalries = _counted(selection.seats_of(player))
-        names = dict(selection.club.players.regulars().values_list("pk", "name"))
+        met = Matchup.objects.filter(player=player).values("opponent")
+        names = dict(Player.objects.filter(pk__in=met).values_list("pk", "name"))
+        names[player.pk] = player.name
         return sorted(_named(rivalries, names), key=lambda one: (-one.edge, one.opponent_name))
 
     return remembered(selection.club, ("rivals", selection.question, player.pk), work_out)

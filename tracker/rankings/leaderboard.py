@@ -1,9 +1,12 @@
 """The leaderboard that pages, the admin, the API and the command all show."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import groupby
 from math import hypot
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Sum
@@ -18,6 +21,7 @@ from tracker.rankings.tallies import SCORE_FIELDS, TWELFTHS, Score
 
 CLEAR_LEAD = 1.28
 """A lead of this many deviations is real nine times in ten."""
+_BELOW_EVERYONE = 1e12
 
 SCORE_SUMS = {
     "plays": Count("*"),
@@ -31,7 +35,7 @@ SCORE_SUMS = {
 """`Totals.add` in SQL."""
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(kw_only=True)
 class Row(Score):
     player: int
     name: str
@@ -76,15 +80,23 @@ def after_play(play: Play) -> list[Row]:
 
 def rank(rows: Iterable[Row], measure: Measure) -> list[Row]:
     """Sort the rows and number them. Equal values share a rank."""
-    by_rating = measure == Measure.RATING
-    keyed = [
-        ((by_rating and row.provisional, -round(getattr(row, measure), 9)), row) for row in rows
-    ]
-    keyed.sort(key=lambda pair: (pair[0], pair[1].name.casefold()))
-    first_with: dict[Any, int] = {}
-    for number, (key, row) in enumerate(keyed, start=1):
-        row.rank = first_with.setdefault(key, number)
-    return [row for _key, row in keyed]
+    merit = _merit(measure)
+    ranked = sorted(rows, key=lambda row: row.name.casefold())
+    ranked.sort(key=merit)
+    number = 1
+    for _equal, tied in groupby(ranked, merit):
+        for row in (group := list(tied)):
+            row.rank = number
+        number += len(group)
+    return ranked
+
+
+def _merit(measure: Measure) -> Callable[[Row], float]:
+    """Lower is better. Rounded, since equal ratings may be reached by different sums."""
+    if measure == Measure.RATING:
+        return lambda row: _BELOW_EVERYONE * row.provisional - (row.rating * 1e6 + 0.5) // 1
+    value = attrgetter(measure)
+    return lambda row: -value(row)
 
 
 def make_row(player: int, score: Sequence[int], *state: Any) -> Row:
@@ -142,14 +154,12 @@ def _mark_movement(
             points=Sum("rating_change"),
         )
     }
-    present = {row.player: row.rank for row in rows}
+    merit = _merit(measure)
     earlier = (_without(row, *gains[row.player]) if row.player in gains else row for row in rows)
-    then = {
-        row.player: row.rank for row in rank((r for r in earlier if r.plays >= fewest), measure)
-    }
-    for row in rows:
-        row.rank = present[row.player]
-        row.movement = then[row.player] - row.rank if row.player in then else None
+    merits = [merit(row) if row.plays >= fewest else None for row in earlier]
+    field = sorted(value for value in merits if value is not None)
+    for row, value in zip(rows, merits, strict=True):
+        row.movement = None if value is None else bisect_left(field, value) + 1 - row.rank
 
 
 def _without(row: Row, plays: int, wins: int, expected_twelfths: int, points: float) -> Row:

@@ -58,7 +58,7 @@ def streak_after(streak: int, won: bool) -> int:
     return max(streak, 0) + 1 if won else min(streak, 0) - 1
 
 
-@dataclass(slots=True)
+@dataclass
 class Score:
     """The sums behind a leaderboard row. What is unknown stays out of every average."""
 
@@ -95,7 +95,7 @@ class Score:
         return self.column_total / self.counted if self.counted else None
 
 
-@dataclass(slots=True)
+@dataclass
 class Totals(Score):
     listed: int = 0
     """Plays in which it is known which columns the player claimed."""
