@@ -3,12 +3,12 @@
 import http.client
 import json
 from collections.abc import Callable
-from statistics import median
+from functools import partial
 from time import perf_counter
 from typing import Any
 
 API = "/api/v1/clubs/crag/"
-SECONDS_EACH = 1.0
+SECONDS_EACH = 1.5
 
 
 class Client:
@@ -29,22 +29,31 @@ class Client:
     def write(self, method: str, path: str, body: Any = None) -> Any:
         return json.loads(self.open(method, API + path, body, **self.signed).read() or "null")
 
-    def repeat(self, path: str) -> float:
-        """Milliseconds for a read that has been made before."""
-        return typical(lambda: self.read(path))
+    def repeats(self, *paths: str) -> list[float]:
+        """Milliseconds for reads that have been made before."""
+        return typical(*(partial(self.read, path) for path in paths))
 
-    def first(self, path: str) -> float:
+    def firsts(self, *paths: str) -> list[float]:
         """Milliseconds for the first read after a write, which no cache can answer."""
-        return typical(lambda: self.read(path), lambda: self.write("PATCH", "", {"name": "Crag"}))
+        reads = (partial(self.read, path) for path in paths)
+        return typical(*reads, prepare=lambda: self.write("PATCH", "", {"name": "Crag"}))
 
 
-def typical(work: Callable[[], object], prepare: Callable[[], object] = lambda: None) -> float:
-    """The median in milliseconds, after a warm-up, of at least three tries."""
-    times: list[float] = []
-    work()
-    while len(times) < 3 or (sum(times) < SECONDS_EACH and len(times) < 400):
+def typical(
+    *works: Callable[[], object], prepare: Callable[[], object] = lambda: None
+) -> list[float]:
+    """Each one's lower quartile in milliseconds, over at least three tries after a warm-up.
+
+    A shared machine's speed drifts, so what is to be compared takes turns.
+    """
+    rounds: list[list[float]] = []
+    while len(rounds) < 4 or (sum(map(sum, rounds)) < SECONDS_EACH and len(rounds) < 400):
         prepare()
-        start = perf_counter()
-        work()
-        times.append(perf_counter() - start)
-    return 1000 * median(times)
+        rounds.append([_seconds(work) for work in works])
+    return [1000 * sorted(times)[len(times) // 4] for times in zip(*rounds[1:], strict=True)]
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = perf_counter()
+    work()
+    return perf_counter() - start

@@ -46,15 +46,15 @@ def measure(server: Any, token: str, data_folder: Path, plays: int) -> Figures:
     (data_folder / "floor.json").write_bytes(body)
     one, other = (row["player"] for row in json.loads(body)["results"][:2])
     for name, path in EVERYDAY.items():
-        yield name, client.first(path.format(one=one))
-    yield "repeat", client.repeat(f"{API}leaderboard/")
-    yield "floor", client.repeat("/floor/")
-    yield "baseline", client.repeat("/baseline/crag/leaderboard/")
-    for name, template in STATISTICS.items():
-        path = template.format(one=one, other=other)
-        yield name, client.first(API + path)
-        yield f"{name}: repeat", client.repeat(API + path)
-        yield f"{name}: baseline", client.repeat(f"/baseline/crag/{path}")
+        yield name, client.firsts(path.format(one=one))[0]
+    paths = {name: path.format(one=one, other=other) for name, path in STATISTICS.items()}
+    repeated = {"repeat": f"{API}leaderboard/", "floor": "/floor/"}
+    repeated |= {f"{name}: repeat": API + path for name, path in paths.items()}
+    yield from zip(repeated, client.repeats(*repeated.values()), strict=True)
+    yield "baseline", client.repeats("/baseline/crag/leaderboard/")[0]
+    for name, path in paths.items():
+        times = client.firsts(API + path, f"/baseline/crag/{path}")
+        yield from zip([name, f"{name}: baseline"], times, strict=True)
     yield from _corrections(client, Client(server.port, token), plays)
     yield from _logging(client)
     yield from _first_visit(client)
@@ -76,7 +76,7 @@ def _logging(client: Client) -> Figures:
         seats = [{"name": name, "columns": own} for name, own in zip(names, columns, strict=True)]
         logged.append(client.write("POST", "plays/", {"players": seats})["id"])
 
-    yield LOGGING, typical(log)
+    yield LOGGING, typical(log)[0]
     for play in reversed(logged):  # so that a kept club is the same next time
         client.write("DELETE", f"plays/{play}/")
 
@@ -93,7 +93,7 @@ def _corrections(client: Client, reader: Client, plays: int) -> Figures:
             body = {"variant": ["jumping", "standard"][next(notes) % 2]}
             client.write("PATCH", f"plays/{play}/", body)
 
-        yield f"correction {after}", typical(correct)
+        yield f"correction {after}", typical(correct)[0]
     with ThreadPoolExecutor(1) as pool:
         correcting = pool.submit(correct)
         while not correcting.done():

@@ -1,5 +1,7 @@
+import ctypes
 import io
 import os
+import platform
 import sys
 from argparse import ArgumentParser
 from typing import Any
@@ -18,6 +20,7 @@ from tracker.site import network
 
 THREADS_PER_WORKER = 8
 SECONDS_TO_FINISH = 3
+_M_ARENA_MAX = -8
 
 
 class Command(TopoutCommand):
@@ -40,6 +43,7 @@ class Command(TopoutCommand):
             call_command("demo", stdout=self.stdout)
         self._announce(address, port)
         connections.close_all()  # a connection must not be shared with the workers
+        _use_one_heap()
         Granian(
             "tracker.wsgi:application",
             interface=Interfaces.WSGI,
@@ -75,3 +79,9 @@ class Command(TopoutCommand):
             self.stdout.write(f"\nOn a phone, scan:\n{code.getvalue()}")
         except UnicodeEncodeError:
             self.stdout.write("This terminal cannot show a QR code; type the address instead.")
+
+
+def _use_one_heap() -> None:
+    """glibc gives each thread a heap of its own, and each keeps its largest request's memory."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
