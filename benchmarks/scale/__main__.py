@@ -21,7 +21,7 @@ SETTINGS = {
 
 
 def main() -> None:
-    parser = ArgumentParser(description="Takes about half an hour, and 10 GB of disk.")
+    parser = ArgumentParser(description="Takes most of an hour, and 10 GB of disk.")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the clubs for another run")
     parser.add_argument("--only", nargs="+", help="such as sqlite-1k; prints raw figures")
     parser.add_argument("--build", action="store_true", help="only build the clubs")
