@@ -1,6 +1,6 @@
 """Whatever is done to a club's history, its rankings are those of a new club with its plays."""
 
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from itertools import permutations
@@ -73,12 +73,14 @@ def test_any_change_to_history_leaves_what_a_new_club_would_have(db, monkeypatch
     class History(RuleBasedStateMachine):
         def __init__(self):
             super().__init__()
-            self.start = transaction.savepoint()
+            self.undoing = ExitStack()
+            self.undoing.enter_context(transaction.atomic())
             self.club = make_club("crag")
             log(self.club, "Ada", "Ben")
 
         def teardown(self):
-            transaction.savepoint_rollback(self.start)
+            transaction.set_rollback(True)
+            self.undoing.close()
 
         def pick(self, number):
             plays = Play.with_deleted.filter(club=self.club).order_by("pk")

@@ -61,9 +61,6 @@ class Leaderboard:
     too_close_to_call: list[Row]
     """The leader and those who may well be as good; empty if the lead is clear."""
 
-    def row_of(self, player: int) -> Row | None:
-        return next((row for row in self.rows if row.player == player), None)
-
 
 def leaderboard(selection: LeaderboardFilter) -> Leaderboard:
     question = ("leaderboard", selection.question)
