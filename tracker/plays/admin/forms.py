@@ -45,6 +45,9 @@ class SeatAdminForm(SeatFields, forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            if field.label:  # the admin's table of seats has headings, but no labels
+                field.widget.attrs["aria-label"] = field.label
         if self.instance.pk:
             seat = SeatDraft.of(self.instance)
             self.initial = seat_initial(seat) | {"columns": write_columns(seat.columns)}
