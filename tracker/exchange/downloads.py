@@ -7,7 +7,7 @@ from django.utils.http import content_disposition_header
 
 from tracker.clubs.models import Club
 from tracker.exchange.formats import EXPORTS, export
-from tracker.exchange.writers.sheet import csv_lines, template
+from tracker.exchange.writers.sheet import csv_lines, template, yes_or_no
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import leaderboard
 
@@ -38,7 +38,7 @@ def template_download() -> StreamingHttpResponse:
 
 def _cell(value: object) -> object:
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return yes_or_no(value)
     return round(value, 3) if isinstance(value, float) else value
 
 

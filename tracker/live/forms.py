@@ -1,18 +1,15 @@
 """What the live pages post. They read what was tapped; the rules are elsewhere."""
 
-from typing import Any
-
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from games.logbook import ENTRY_TYPES, Entry, read_entry
 from games.notation import UnreadableColumns, read_columns
-from games.variants import MAX_PLAYERS, STANDARD
+from games.variants import STANDARD
 from tracker.live.models import Mode
 from tracker.live.scoring import AppRoll
-from tracker.plays.drafts import SeatDraft
-from tracker.plays.forms import SeatForm, seat_initial, variant_choices
+from tracker.plays.forms import FormWithSeats, variant_choices
 
 
 class DisplayForm(forms.Form):
@@ -20,22 +17,9 @@ class DisplayForm(forms.Form):
     hide_sums = forms.BooleanField(label=_("Hide the sums, for young adders"), required=False)
 
 
-class StartForm(DisplayForm):
+class StartForm(FormWithSeats, DisplayForm):
     mode = forms.ChoiceField(choices=Mode.choices, initial=Mode.TABLE, widget=forms.RadioSelect)
     variant = forms.ChoiceField(label=_("Variant"), choices=variant_choices, initial=STANDARD.slug)
-
-    def __init__(self, data: QueryDict | None, seats: list[SeatDraft], **initial: Any) -> None:
-        super().__init__(data, initial=initial)
-        self.seats = [
-            SeatForm(data, initial=seat_initial(seat), prefix=f"seat{number}")
-            for number, seat in enumerate([*seats, *[SeatDraft()] * MAX_PLAYERS][:MAX_PLAYERS])
-        ]
-
-    def is_valid(self) -> bool:
-        return all([super().is_valid(), *(seat.is_valid() for seat in self.seats)])
-
-    def seat_drafts(self) -> list[SeatDraft]:
-        return [draft for seat in self.seats if (draft := seat.draft())]
 
 
 class TapForm(forms.Form):

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from games.board import CLIMBERS, COLUMNS
 from games.dice import ROLLS
 from games.notation import UnreadableColumns, read_columns
-from games.odds import rolls_that_make
+from games.odds import chance_to_make, rolls_that_make
 from tracker.clubs.text import refusal
 
 
@@ -23,11 +23,11 @@ class Odds:
 
     @property
     def chance(self) -> float:
-        return self.rolls / self.total
+        return float(chance_to_make(self.columns))
 
     @property
     def bust_chance(self) -> float:
-        return (self.total - self.rolls) / self.total
+        return float(1 - chance_to_make(self.columns))
 
 
 def read_odds(typed: Sequence[str]) -> Odds:

@@ -19,7 +19,7 @@ from games.position import Phase, Position
 from games.turns import IllegalEvent
 from tracker.clubs.models import Club, Player
 from tracker.clubs.text import refusal
-from tracker.live.models import MAX_EVENTS, LiveGame, LiveSeat, Mode, Status
+from tracker.live.models import MAX_EVENTS, LiveEvent, LiveGame, LiveSeat, Mode, Status
 from tracker.plays.checking import check_play, check_players, find_variant
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.models import Action, Play
@@ -45,14 +45,25 @@ def start_game(
     """The seats are in turn order. `display` may set `hide_odds` and `hide_sums`."""
     with writing(club, user) as writer:
         players = check_players(club, find_variant(variant), seats)
-        add_new_players(writer, players)
-        game = club.live_games.create(
-            variant_id=variant, mode=mode, played_on=club.today(), **display
-        )
-        LiveSeat.objects.bulk_create(
-            LiveSeat(game=game, number=number, player=one) for number, one in enumerate(players)
-        )
+        game = LiveGame(club=club, variant_id=variant, mode=mode, played_on=club.today(), **display)
+        store_game(writer, game, players, [])
     return _reread(game)
+
+
+def store_game(
+    writer: Writer, game: LiveGame, players: Sequence[Player], entries: Sequence[Entry]
+) -> None:
+    """With the events that have happened already, as in a game from an export."""
+    add_new_players(writer, players)
+    game.version = len(entries) + 1
+    game.save()
+    LiveSeat.objects.bulk_create(
+        LiveSeat(game=game, number=number, player=player) for number, player in enumerate(players)
+    )
+    LiveEvent.objects.bulk_create(
+        LiveEvent(game=game, number=number, content=write_entry(entry))
+        for number, entry in enumerate(entries, start=1)
+    )
 
 
 def enter(game: LiveGame, entry: Entry | AppRoll, version: int, user: User | None) -> LiveGame:
@@ -61,7 +72,7 @@ def enter(game: LiveGame, entry: Entry | AppRoll, version: int, user: User | Non
         game = _reread(game)
         _check_open(game, version, undoing=isinstance(entry, Undo))
         entry = _with_dice(game, entry)
-        book = advance(game.logbook(), entry)
+        book = _advance(game.logbook(), entry)
         game.events.create(number=version, content=write_entry(entry), user=user)
         game.version += 1
         if book.position.phase is Phase.OVER:
@@ -73,11 +84,19 @@ def enter(game: LiveGame, entry: Entry | AppRoll, version: int, user: User | Non
     return game
 
 
-def advance(book: Logbook, entry: Entry) -> Logbook:
+def _advance(book: Logbook, entry: Entry) -> Logbook:
     try:
         return book.after(entry)
     except IllegalEvent as error:
         raise ValidationError(error.message.render(_), code="illegal_event") from None
+
+
+def check_log(game: LiveGame, players: int, entries: Sequence[Entry]) -> None:
+    book = game.empty_logbook(players)
+    for entry in entries:
+        book = _advance(book, entry)
+    if (book.position.phase is Phase.OVER) != (game.status == Status.WON):
+        raise ValidationError(_("The game’s status does not fit its events."))
 
 
 def finish_by_hand(game: LiveGame, draft: PlayDraft, user: User | None) -> Play:

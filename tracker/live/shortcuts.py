@@ -13,13 +13,12 @@ from tracker.live.models import LiveGame
 def tap(game: LiveGame, entry: Entry | scoring.AppRoll, version: int, user: User) -> LiveGame:
     """A roll's only move is made at once, and undone together with it."""
     game = scoring.enter(game, entry, version, user)
-    book = game.logbook()
-    moves = book.position.moves
     # Children who add the dice themselves still need to see them first.
-    if len(moves) != 1 or game.hide_sums:
+    if game.hide_sums or not isinstance(entry, Roll | scoring.AppRoll | Undo):
         return game
-    if isinstance(entry, Roll | scoring.AppRoll):
+    book = game.logbook()
+    if len(moves := book.position.moves) != 1:
+        return game
+    if not isinstance(entry, Undo):
         return scoring.enter(game, Move(moves[0]), game.version, user)
-    if isinstance(entry, Undo) and book.can_undo:
-        return scoring.enter(game, Undo(), game.version, user)
-    return game
+    return scoring.enter(game, Undo(), game.version, user) if book.can_undo else game

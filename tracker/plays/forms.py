@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -98,7 +99,24 @@ class SeatForm(SeatFields):
         }
 
 
-class PlayForm(forms.Form):
+class FormWithSeats(forms.Form):
+    """Always has the most seats that a game can; those left empty do not count."""
+
+    def __init__(self, data: QueryDict | None, seats: Sequence[SeatDraft], **initial: Any) -> None:
+        super().__init__(data, initial=initial)
+        self.seats = [
+            SeatForm(data, initial=seat_initial(seat), prefix=f"seat{number}")
+            for number, seat in enumerate([*seats, *[SeatDraft()] * MAX_PLAYERS][:MAX_PLAYERS])
+        ]
+
+    def is_valid(self) -> bool:
+        return all([super().is_valid(), *(seat.is_valid() for seat in self.seats)])
+
+    def seat_drafts(self) -> list[SeatDraft]:
+        return [draft for seat in self.seats if (draft := seat.draft())]
+
+
+class PlayForm(FormWithSeats):
     played_on = forms.DateField(
         label=_("Date"), required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
     )
@@ -115,15 +133,7 @@ class PlayForm(forms.Form):
     submission = submission_field()
 
     def __init__(self, data: QueryDict | None, start: PlayDraft, version: int | None = None):
-        super().__init__(data, initial=asdict(start) | {"version": version})
-        seats = [*start.players, *[SeatDraft()] * MAX_PLAYERS][:MAX_PLAYERS]
-        self.seats = [
-            SeatForm(data, initial=seat_initial(seat), prefix=f"seat{number}")
-            for number, seat in enumerate(seats)
-        ]
-
-    def is_valid(self) -> bool:
-        return all([super().is_valid(), *(seat.is_valid() for seat in self.seats)])
+        super().__init__(data, start.players, **asdict(start), version=version)
 
     @property
     def taken_seats(self) -> list[SeatForm]:
@@ -134,8 +144,7 @@ class PlayForm(forms.Form):
         return any(seat["columns"].value() for seat in self.seats)
 
     def draft(self) -> PlayDraft:
-        data = self.cleaned_data
-        seats = [draft for seat in self.seats if (draft := seat.draft())]
+        data, seats = self.cleaned_data, self.seat_drafts()
         return PlayDraft(seats, data["played_on"], data["variant"], data["location"], data["notes"])
 
     def show_refusal(self, refusal: ValidationError) -> None:

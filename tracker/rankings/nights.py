@@ -13,22 +13,15 @@ from tracker.rankings.filters import Selection
 from tracker.rankings.models import RatedSeat
 from tracker.rankings.records import Record, records_broken
 from tracker.rankings.remembering import remembered
-from tracker.rankings.tallies import TWELFTHS
+from tracker.rankings.tallies import TWELFTHS, Score
 
 
-@dataclass(frozen=True)
-class NightRow:
+@dataclass(kw_only=True)
+class NightRow(Score):
     player: int
     name: str
-    plays: int
-    wins: int
-    wins_above_expected: float
     rating: float
     rating_change: float
-
-    @property
-    def losses(self) -> int:
-        return self.plays - self.wins
 
 
 @dataclass(frozen=True)
@@ -85,14 +78,12 @@ def _work_out(selection: Selection, day: date) -> Recap:
 
 
 def _row(seats: list[RatedSeat]) -> NightRow:
-    wins = sum(seat.winner for seat in seats)
-    expected = sum(TWELFTHS // seat.player_count for seat in seats)
     return NightRow(
         player=seats[0].player_id,
         name=seats[0].player.name,
         plays=len(seats),
-        wins=wins,
-        wins_above_expected=(wins * TWELFTHS - expected) / TWELFTHS,
+        wins=sum(seat.winner for seat in seats),
+        expected_twelfths=sum(TWELFTHS // seat.player_count for seat in seats),
         rating=seats[-1].rating,
         rating_change=sum(seat.rating_change for seat in seats),
     )

@@ -61,7 +61,7 @@ def _take_back(club: Club, since: Moment, tallies: Tallies) -> bool:
     for stretch in from_moment(since):
         stale = club.rated_seats.filter(stretch)
         rows = stale.order_by("played_on", "position").values_list(*Outcome._fields).iterator()
-        for plays in batched(by_play(rows), PLAYS_AT_ONCE):
+        for plays in batched(_by_play(rows), PLAYS_AT_ONCE):
             _load_standings(tallies, (seat for seats in plays for seat in seats))
             for seats in plays:
                 tallies.count(seats, times=-1)
@@ -74,7 +74,7 @@ def _take_back(club: Club, since: Moment, tallies: Tallies) -> bool:
     return took_back
 
 
-def by_play(rows: Iterable[tuple[Any, ...]]) -> Iterator[list[Outcome]]:
+def _by_play(rows: Iterable[tuple[Any, ...]]) -> Iterator[list[Outcome]]:
     return (list(seats) for _play, seats in groupby(map(Outcome._make, rows), attrgetter("play")))
 
 

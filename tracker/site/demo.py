@@ -12,9 +12,8 @@ from django.db import transaction
 from games.simulation import SimulatedPlayer, final_position, play_out
 from games.variants import STANDARD, VARIANTS
 from tracker.clubs.models import Club, Membership, Role
-from tracker.live.archiving import store_game
 from tracker.live.models import LiveGame, Mode
-from tracker.live.scoring import enter
+from tracker.live.scoring import enter, store_game
 from tracker.plays.checking import check_play
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.roster import Roster

@@ -6,8 +6,8 @@ from tracker.clubs.text import name_key
 from tracker.exchange.importing.job import Job
 from tracker.exchange.models import digest
 from tracker.exchange.reading import FoundLiveGame, FoundSeason
-from tracker.live.archiving import check_log, store_game
 from tracker.live.models import LiveGame
+from tracker.live.scoring import check_log, store_game
 from tracker.plays.checking import check_players
 from tracker.plays.drafts import SeatDraft
 from tracker.rankings.models import Season

@@ -30,6 +30,9 @@ class Remark(NamedTuple):
     candidates: Sequence[str] = ()
     """The players, if picking the winner would bring the play in."""
 
+    def __str__(self) -> str:
+        return f"{self.where}: {self.reason}"
+
 
 class Remarks(list[Remark]):
     """Counts them all, and keeps as many as anyone could read."""
@@ -71,6 +74,6 @@ class Report:
 
 class HasMistakes(ValidationError):
     def __init__(self, report: Report) -> None:
-        lines = [f"{remark.where}: {remark.reason}" for remark in report.mistakes]
+        lines = map(str, report.mistakes)
         super().__init__({"file": [ValidationError(line, code="mistake") for line in lines]})
         self.report = report

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from games.results import InvalidResult, Report, Result, settle
 from games.variants import MAX_PLAYERS, MIN_PLAYERS, STANDARD, Variant
 from tracker.clubs.text import NAME_LENGTH, UNSTORABLE, clean_line, clean_text
+from tracker.exchange.readers.sheets.words import ORDINALS
 from tracker.exchange.reading import Found, LeftOut, Person
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.models import LOCATION_LENGTH, NOTES_LENGTH
@@ -26,11 +27,6 @@ _TERM = re.compile(r"[+-]?\s*\d{1,3}")
 _SUM = re.compile(r"[+-]?\s*\d{1,3}(?:\s*[+-]\s*\d{1,3}){0,20}\s*[+-]?")
 _DAY = re.compile(r"(\d{4})[-/.]?(\d\d?)[-/.]?(\d\d?)(?!\d)")
 _NO_SCORE = {"", "-", "–", "—", "?"}
-_ORDINALS = {
-    word: position
-    for position, words in enumerate(["first 1st", "second 2nd", "third 3rd", "fourth 4th"], 1)
-    for word in words.split()
-}
 
 
 class LoggedSeat(NamedTuple):
@@ -169,7 +165,7 @@ def _turn_order(play: LoggedPlay) -> Sequence[int | None]:
 
 def _position(text: str) -> int | None:
     word = text.strip().rstrip(".").lower()
-    return _ORDINALS.get(word) or whole_number(word)
+    return ORDINALS.get(word) or whole_number(word)
 
 
 def whole_number(text: str) -> int | None:

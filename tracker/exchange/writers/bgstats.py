@@ -12,6 +12,7 @@ from games.variants import MAX_PLAYERS, MIN_PLAYERS, STANDARD, VARIANTS
 from tracker.clubs.models import Club
 from tracker.exchange.readers.logged import BGG_GAME_ID
 from tracker.exchange.recorded import RecordedPlay, RecordedSeat, recorded_plays
+from tracker.exchange.writers.json_lists import json_list
 
 Record = dict[str, Any]
 
@@ -65,10 +66,9 @@ def write_bgstats(club: Club) -> Iterator[str]:
 
 
 def _array(name: str, records: Iterable[Record]) -> Iterator[str]:
-    yield f'"{name}": ['
-    for index, record in enumerate(records):
-        yield (",\n" if index else "\n") + json.dumps(record, ensure_ascii=False)
-    yield "\n],\n"
+    yield f'"{name}": '
+    yield from json_list(json.dumps(record, ensure_ascii=False) for record in records)
+    yield ",\n"
 
 
 def _named(uuid: UUID, number: int, name: str, **more: Any) -> Record:

@@ -41,20 +41,20 @@ def _rows(number: int, play: RecordedPlay) -> Iterator[Sequence[object]]:
             play.played_on,
             play.variant,
             seat.name,
-            _yes_or_no(finish.winner),
+            yes_or_no(finish.winner),
             finish.columns_claimed,
             "none" if finish.columns == () else write_columns(finish.columns),
             finish.turn_order,
             "" if index else play.notes,
             play.location,
             finish.place if play.places_assigned else None,
-            _yes_or_no(seat.guest),
-            _yes_or_no(seat.retired),
+            yes_or_no(seat.guest),
+            yes_or_no(seat.retired),
             play.uuid,
         )
 
 
-def _yes_or_no(value: bool) -> str:
+def yes_or_no(value: bool) -> str:
     return "yes" if value else "no"
 
 

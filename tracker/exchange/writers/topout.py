@@ -6,6 +6,7 @@ from typing import Any
 
 from tracker.clubs.models import Club, Player
 from tracker.exchange.recorded import RecordedPlay, RecordedSeat, recorded_plays
+from tracker.exchange.writers.json_lists import json_list
 from tracker.live.models import LiveGame
 
 FORMAT = "topout"
@@ -29,10 +30,8 @@ def write_topout(club: Club) -> Iterator[str]:
 
 
 def _list(key: str, records: Iterable[Any]) -> Iterator[str]:
-    yield f',\n"{key}":['
-    for number, record in enumerate(records):
-        yield f"{',' if number else ''}\n{_encode(record)}"
-    yield "\n]"
+    yield f',\n"{key}":'
+    yield from json_list(map(_encode, records))
 
 
 def _play(play: RecordedPlay) -> dict[str, Any]:

@@ -50,7 +50,7 @@ class Command(TopoutCommand):
                     report = import_file(club, source, choices, None, files[0].name)
             except HasMistakes as refusal:
                 report = refusal.report
-        mistakes = [f"{remark.where}: {remark.reason}" for remark in report.mistakes]
+        mistakes = [str(remark) for remark in report.mistakes]
         failed = bool(mistakes) and not choices.skip_invalid
         if dry_run or not failed:
             self.stdout.write("\n".join(_summary(report, dry_run)))
@@ -84,7 +84,7 @@ def _summary(report: Report, dry_run: bool) -> Iterator[str]:
         "Left out": report.left_out.total,
     }
     yield from (f"{label}: {count}" for label, count in counts.items() if count)
-    yield from (f"  {remark.where}: {remark.reason}" for remark in report.left_out)
+    yield from (f"  {remark}" for remark in report.left_out)
     if report.twins:
         yield f"Perhaps logged by hand already (--skip-twins leaves them out): {report.twins.total}"
         yield f"  {', '.join(remark.where for remark in report.twins)}"
