@@ -8,6 +8,7 @@ from django.db import connection, models
 from django.db.migrations.state import ProjectState
 
 from tracker.backups.archive import Rows, Table
+from tracker.inserting import insert_values
 
 BATCH = 2000
 
@@ -74,15 +75,7 @@ def insert(model: Model, rows: Rows) -> None:
             ]
             for row in rows
         ]
-    target = f"{_quoted(model._meta.db_table)} ({_quoted(*columns)})"
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            places = ", ".join(["%s"] * len(columns))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({places})", rows)
+    insert_values(model._meta.db_table, columns, rows)
 
 
 @contextmanager

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from django.db import connection, models
 
+from tracker.inserting import insert_values
+
 Item = TypeVar("Item")
 
 
@@ -21,8 +23,6 @@ def insert_rows(
     model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> None:
     fields: list[Any] = [model._meta.get_field(name) for name in names]
-    quote = connection.ops.quote_name
-    target = f"{quote(model._meta.db_table)} ({', '.join(quote(f.column) for f in fields)})"
     adapters = [(index, adapt) for index, f in enumerate(fields) if (adapt := _adapter(f))]
 
     def adapted(row: Sequence[Any]) -> list[Any]:
@@ -31,15 +31,7 @@ def insert_rows(
             values[index] = adapt(values[index])
         return values
 
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            values = [adapted(row) for row in rows]  # no other query may run during a COPY
-            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in values:
-                    copy.write_row(row)
-        else:
-            marks = ", ".join(["%s"] * len(fields))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", [*map(adapted, rows)])
+    insert_values(model._meta.db_table, [field.column for field in fields], [*map(adapted, rows)])
 
 
 def add_to_rows(
