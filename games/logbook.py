@@ -45,6 +45,11 @@ class Step(NamedTuple):
     event: Event
     after: Position
 
+    @property
+    def ends_turn(self) -> bool:
+        busts = isinstance(self.event, Roll) and self.after.just_busted
+        return busts or isinstance(self.event, Stop | Claim)
+
 
 @dataclass(frozen=True, slots=True)
 class Logbook:

@@ -222,6 +222,8 @@ def _place_faults(reports: Sequence[Report], winner: int) -> Iterator[Fault]:
             wording = _("%(name)s has no place: give every player one, or nobody.")
         elif seat == winner and report.place != 1:
             wording = _("%(name)s won, so is in place 1, not %(place)d.")
+        elif seat != winner and len(reports) == 2 and report.place != 2:
+            wording = _("%(name)s lost, so is in place 2, not %(place)d.")
         elif seat != winner and not 2 <= report.place <= len(reports):
             wording = _("%(name)s lost, so has a place from 2 to %(last)d, not %(place)d.")
         else:

@@ -1,4 +1,4 @@
-"""The ink, type and simple shapes that both pages share. Lengths are in points."""
+"""The ink, type and simple shapes that every page shares. Lengths are in points."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -73,12 +73,31 @@ class Sheet:
 
     def capsule(self, bottom: Point, length: float, radius: float, fill: str, stroke: str) -> None:
         """An upright strip with round ends, whose lower end is centred on `bottom`."""
-        box = bottom[0] - radius, bottom[1] - radius, 2 * radius, length + 2 * radius
-        self.canvas.roundRect(*box, radius, **self._paint(fill, stroke, 0.9))
+        corner = bottom[0] - radius, bottom[1] - radius
+        self.box(corner, 2 * radius, length + 2 * radius, radius, fill, stroke, weight=0.9)
+
+    def box(
+        self,
+        corner: Point,
+        width: float,
+        height: float,
+        radius: float = 0,
+        fill: str = "",
+        stroke: str = "",
+        weight: float = 0.6,
+    ) -> None:
+        """`corner` is the lower left one."""
+        self.canvas.roundRect(*corner, width, height, radius, **self._paint(fill, stroke, weight))
+
+    def line(self, start: Point, end: Point, colour: str, weight: float = 0.6) -> None:
+        self._paint("", colour, weight)
+        self.canvas.line(*start, *end)
 
     def rule(self, left: float, right: float, y: float, colour: str, weight: float = 0.6) -> None:
-        self._paint("", colour, weight)
-        self.canvas.line(left, y, right, y)
+        self.line((left, y), (right, y), colour, weight)
+
+    def width_of(self, words: str, size: float, font: str = PLAIN) -> float:
+        return float(self.canvas.stringWidth(words, font, size))
 
     def text(
         self,
@@ -92,7 +111,7 @@ class Sheet:
         """One line. `align` is the share of it that lies left of `start`."""
         self.canvas.setFont(font, size)
         self.canvas.setFillColor(colour)
-        shift = align * self.canvas.stringWidth(words, font, size)
+        shift = align * self.width_of(words, size, font)
         self.canvas.drawString(start[0] - shift, start[1], words)
 
     def label(self, words: str, centre: Point, size: float, colour: str = INK) -> None:
@@ -105,20 +124,28 @@ class Sheet:
         for row, line in enumerate(simpleSplit(words, PLAIN, size, width)):
             self.text(line, (start[0], start[1] - row * _LEADING * size), size, colour=colour)
 
-    def masthead(self, players: int, top: float) -> None:
-        """The name in the left corner and the number of players in the right."""
-        with self.at(MARGIN + 5 * MM, top - 5 * MM):
+    def masthead(
+        self, top: float, about: str, title: str, advice: str, margin: float = MARGIN
+    ) -> None:
+        """The name over `about` in the left corner, and `title` over `advice` in the right."""
+        with self.at(margin + 5 * MM, top - 5 * MM):
             self.polygon(regular_polygon(8, 5.4 * MM), fill=RED)
             for x, y in _MARK_DOTS:
                 self.circle((x * 4.6 * MM, y * 4.6 * MM), 0.76 * MM, fill=WHITE)
             self.circle((0, 2.25 * MM), 0.95 * MM, fill=GOLD)
-        baseline, right = top - 7.4 * MM, self.width - MARGIN
-        self.text("Topout", (MARGIN + 12 * MM, baseline), 21, BOLD)
-        self.text(self.say(_("A board for Can’t Stop")), (MARGIN, top - 15 * MM), 9, colour=MUTED)
-        count = self.say(_("%(count)d players"), count=players)
-        self.text(count, (right, baseline), 21, BOLD, RED, align=1)
-        needs = self.say(_("Bring four dice"))
-        self.text(needs, (right, top - 15 * MM), 9, colour=MUTED, align=1)
+        baseline, right = top - 7.4 * MM, self.width - margin
+        self.text("Topout", (margin + 12 * MM, baseline), 21, BOLD)
+        self.text(about, (margin, top - 15 * MM), 9, colour=MUTED)
+        self.text(title, (right, baseline), 21, BOLD, RED, align=1)
+        self.text(advice, (right, top - 15 * MM), 9, colour=MUTED, align=1)
+
+    def board_masthead(self, players: int, top: float) -> None:
+        self.masthead(
+            top,
+            about=self.say(_("A board for Can’t Stop")),
+            title=self.say(_("%(count)d players"), count=players),
+            advice=self.say(_("Bring four dice")),
+        )
 
     def footer(self) -> None:
         notice = self.say(_("Topout is not affiliated with the publishers of Can’t Stop."))

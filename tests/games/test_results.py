@@ -68,7 +68,8 @@ def test_places(seats, places, assigned, known):
         ("standard", [WON, {"turn_order": 3}], "from 1 to 2, not 3"),
         ("standard", [WON, {"turn_order": 1}, {"turn_order": 1}], "Ben and Cy cannot both"),
         ("standard", [{"winner": True, "place": 2}, None], "Ada won, so is in place 1"),
-        ("standard", [WON, {"place": 1}], "Ben lost, so has a place from 2 to 2"),
+        ("standard", [WON, {"place": 1}], "Ben lost, so is in place 2, not 1"),
+        ("standard", [WON, {"place": 4}, {"place": 2}], "Ben lost, so has a place from 2 to 3"),
         ("standard", [WON, {"place": 2}, None], "Cy has no place"),
         (
             "standard",

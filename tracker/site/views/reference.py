@@ -1,4 +1,4 @@
-"""The game itself: its rules, its odds and a board to print. No account is needed."""
+"""The game itself: its rules, its odds and things to print. No account is needed."""
 
 from typing import Any
 
@@ -16,14 +16,7 @@ from tracker.live.odds import Odds, read_odds
 from tracker.plays.board import empty_board
 
 
-class PrintForm(forms.Form):
-    players = forms.TypedChoiceField(
-        label=_("Players"),
-        choices=[(number, number) for number in range(MIN_PLAYERS, MAX_PLAYERS + 1)],
-        coerce=int,
-        initial=MAX_PLAYERS,
-        widget=forms.RadioSelect,
-    )
+class PaperForm(forms.Form):
     paper = forms.ChoiceField(
         label=_("Paper"),
         choices=[("a4", "A4"), ("letter", _("Letter"))],
@@ -32,33 +25,66 @@ class PrintForm(forms.Form):
         widget=forms.RadioSelect,
     )
 
+    def clean_paper(self) -> str:
+        return str(self.cleaned_data["paper"] or self.fields["paper"].initial)
+
+
+class BoardForm(PaperForm):
+    field_order = ["players", "paper"]
+
+    players = forms.TypedChoiceField(
+        label=_("Players"),
+        choices=[(number, number) for number in range(MIN_PLAYERS, MAX_PLAYERS + 1)],
+        coerce=int,
+        initial=MAX_PLAYERS,
+        widget=forms.RadioSelect,
+    )
+
 
 def rules(request: HttpRequest) -> HttpResponse:
-    chosen = request.GET.getlist("columns") if "explore" in request.GET else ["6", "7", "8"]
+    typed = request.GET.getlist("columns") if "explore" in request.GET else ["6", "7", "8"]
     context: dict[str, Any] = {
         "variants": VARIANTS.values(),
         "board": empty_board(),
-        "chosen": chosen,
         "columns": [(column, height, Odds([column])) for column, height in HEIGHTS.items()],
     }
     try:
-        context["odds"] = read_odds(chosen)
+        odds = read_odds(typed)
     except ValidationError as refusal:
-        context["problem"] = refusal.messages[0]
+        chosen = [column for column in HEIGHTS if str(column) in typed]
+        context |= {"problem": refusal.messages[0], "chosen": chosen}
+    else:
+        context |= {"odds": odds, "chosen": odds.columns}  # also for an address with "6,7,8"
     return render(request, "site/rules.html", context)
 
 
 def print_board(request: HttpRequest) -> HttpResponse:
-    form = PrintForm(request.GET if "players" in request.GET else None)
+    form = BoardForm(request.GET if "players" in request.GET else None, auto_id=False)
     if not form.is_valid():
-        context = {"form": form, "board": empty_board()}
-        return render(request, "site/print.html", context, status=400 if form.errors else 200)
+        return _print_page(request, board_form=form)
     from games.printing import printable_board  # ReportLab is large, and seldom needed
 
-    players, paper = form.cleaned_data["players"], form.cleaned_data["paper"] or "a4"
-    name = content_disposition_header(False, f"topout-board-{players}-players-{paper}.pdf")
-    return HttpResponse(
-        printable_board(players, paper, gettext),
-        "application/pdf",
-        headers={"Content-Disposition": name},
-    )
+    players, paper = form.cleaned_data["players"], form.cleaned_data["paper"]
+    return _pdf(printable_board(players, paper, gettext), f"board-{players}-players-{paper}")
+
+
+def print_score_sheet(request: HttpRequest) -> HttpResponse:
+    form = PaperForm(request.GET, auto_id=False)
+    if not form.is_valid():
+        return _print_page(request, sheet_form=form)
+    from games.printing import printable_score_sheet
+
+    paper = form.cleaned_data["paper"]
+    return _pdf(printable_score_sheet(paper, gettext), f"score-sheet-{paper}")
+
+
+def _print_page(request: HttpRequest, **sent: forms.Form) -> HttpResponse:
+    blank = {"board_form": BoardForm(auto_id=False), "sheet_form": PaperForm(auto_id=False)}
+    status = 400 if any(form.errors for form in sent.values()) else 200
+    context = {**blank, **sent, "board": empty_board()}
+    return render(request, "site/print.html", context, status=status)
+
+
+def _pdf(content: bytes, name: str) -> HttpResponse:
+    disposition = content_disposition_header(False, f"topout-{name}.pdf")
+    return HttpResponse(content, "application/pdf", headers={"Content-Disposition": disposition})
