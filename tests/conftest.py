@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -9,6 +10,7 @@ from tests import postgres
 from tests.factories import api_as, make_club, make_user
 from tests.installation import Installation
 from tracker.security import counters
+from tracker.site.static_files import StaticFilesMiddleware
 
 settings.register_profile(
     "seeded",
@@ -18,6 +20,16 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # Django's heap is large, and the default sweeps it all the time
+
+# These are about pages and headers. Their queries meet PostgreSQL in other tests.
+EITHER_DATABASE = (
+    "tests/security/",
+    "tests/site/test_offline.py",
+    "tests/site/test_static_files.py",
+    "tests/live/test_replays.py",
+    "tests/live/test_table.py",
+)
 
 
 def pytest_addoption(parser):
@@ -29,6 +41,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"db", "transactional_db"} & set(item.fixturenames):
             item.add_marker("uses_database")
+        if item.nodeid.startswith(EITHER_DATABASE):
+            item.add_marker("either_database")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -37,6 +51,17 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.outcome = "failed"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _find_static_files_once():
+    """Every test client has middleware of its own, which would look for them all again."""
+    files = StaticFilesMiddleware().files
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            StaticFilesMiddleware, "add_files_from_finders", lambda self: self.files.update(files)
+        )
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -65,6 +65,11 @@ def player(club, name):
     return club.players.get(name=name)
 
 
+def store_namesakes(club, *names):
+    """Players whom only an apostrophe tells apart, as 1.0.0 allowed."""
+    return [club.players.create(name=name) for name in names or ("O'Dell", "O’Dell")]
+
+
 def places(play):
     return {seat.player.name: seat.place for seat in play.seats.all()}
 

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from tracker.clubs.logging_in import LoginForm, with_throttled_status
+from tracker.once.marks import repeatable
 
 
 class AdminLoginForm(LoginForm, AdminAuthenticationForm):
@@ -18,6 +19,7 @@ class AdminSite(admin.AdminSite):
     site_header = site_title = "Topout admin"
     login_form = AdminLoginForm
 
+    @repeatable
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return with_throttled_status(super().login(request, extra_context))
 

@@ -1,4 +1,4 @@
-"""What a failed request gets: a page for people, a problem document under /api/."""
+"""What a failed request gets: a page for people, and JSON for the API and the outbox."""
 
 from http import HTTPStatus
 
@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from tracker.once.outbox import from_outbox, refused
 from tracker.problems import problem_response
 
 
@@ -14,6 +15,8 @@ def error_response(request: HttpRequest, status: int, heading: str, detail: str)
     if request.path.startswith("/api/"):
         code = HTTPStatus(status).name.lower()
         return problem_response(status, [{"field": None, "code": code, "detail": detail}])
+    if status < 500 and from_outbox(request):
+        return refused(detail, status=status)
     # The database may be what failed, so only a 403 or 404 asks it who is logged in.
     known = request if status in (403, 404) and hasattr(request, "user") else None
     context = {"status": status, "heading": heading, "detail": detail}

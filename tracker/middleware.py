@@ -41,8 +41,7 @@ class DatabaseOutageMiddleware(MiddlewareMixin):
             tempfile.gettempdir()  # found by writing to it, which a full disk would not allow
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        outage = _outage_behind(exception)
-        return _unavailable(request, outage) if outage else None
+        return outage_response(request, exception)
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if outage := getattr(request, "outage", None):
@@ -57,6 +56,11 @@ class DatabaseOutageMiddleware(MiddlewareMixin):
             except (UpdateError, OperationalError, InterfaceError) as error:
                 return self.process_exception(request, error) or response
         return response
+
+
+def outage_response(request: HttpRequest, error: Exception) -> HttpResponse | None:
+    outage = _outage_behind(error)
+    return _unavailable(request, outage) if outage else None
 
 
 @receiver(got_request_exception)

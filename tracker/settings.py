@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from tracker import environment
+from tracker.site.static_digest import static_digest
 
 PACKAGE = Path(__file__).resolve().parent
 DATA_FOLDER = environment.data_folder()
@@ -26,7 +27,7 @@ PROXIES = environment.proxies(default=1 if _https else 0)  # only a proxy can be
 SECURE_REFERRER_POLICY = "same-origin"  # an address can be a one-time link
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
 SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
-CSRF_FAILURE_VIEW = "tracker.error_pages.csrf_failure"
+CSRF_FAILURE_VIEW = "tracker.once.repeats.csrf_failure"
 SESSION_COOKIE_AGE = 180 * 24 * 3600
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 CORS_ALLOW_ALL_ORIGINS = True  # without cookies, so another site reads only what is public
@@ -42,6 +43,7 @@ INSTALLED_APPS = [
     "tracker.rankings",
     "tracker.plays",
     "tracker.clubs",
+    "tracker.once",
     "tracker.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -59,19 +61,22 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "tracker.security.policy.ContentSecurityPolicyMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "tracker.site.static_files.StaticFilesMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "tracker.site.offline.copies.CopyMiddleware",
+    "tracker.security.sessions.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "tracker.body_limits.BodyLimitMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "tracker.clubs.logging_out.LateLogoutMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "tracker.middleware.PrivateByDefaultMiddleware",
     "tracker.middleware.DatabaseOutageMiddleware",
+    "tracker.once.middleware.OnceMiddleware",
 ]
 
 ROOT_URLCONF = "tracker.urls"
@@ -105,13 +110,14 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "django.template.context_processors.request",
                 "tracker.clubs.access.club_context",
+                "tracker.site.offline.copies.copy_context",
             ],
         },
     }
 ]
 FORM_RENDERER = "tracker.site.form_rendering.FormRenderer"
 
-STATIC_URL = "/static/"
+STATIC_URL = f"/static/{static_digest(PACKAGE / 'site' / 'static')}/"
 WHITENOISE_USE_FINDERS = True  # so there is no collectstatic step
 
 LOGIN_URL = "login"

@@ -1,0 +1,1 @@
+"""Makes every form safe to send twice. docs/security.md has the rules."""

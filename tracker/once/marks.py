@@ -1,0 +1,36 @@
+"""What a view can tell the middleware. One that redirects when it succeeds needs none of this."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from django.http import HttpRequest, HttpResponseBase
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+View = TypeVar("View", bound=Callable[..., Any])
+Response = TypeVar("Response", bound=HttpResponseBase)
+
+
+def repeatable(view: View) -> View:
+    """For a view that is harmless to run twice. It waits for no lock."""
+    view.is_repeatable = True  # type: ignore[attr-defined]
+    return view
+
+
+def on_repeat(
+    message: "StrOrPromise", when: Callable[[HttpRequest], bool] = lambda request: True
+) -> Callable[[View], View]:
+    """Say this, and not the general confirmation, to someone who sends the form again."""
+
+    def mark(view: View) -> View:
+        view.repeat_message = lambda request: when(request) and message  # type: ignore[attr-defined]
+        return view
+
+    return mark
+
+
+def carried_out(response: Response, location: str) -> Response:
+    """For a success that is not a redirect. A repeat is sent to `location`."""
+    response.outcome = location  # type: ignore[attr-defined]
+    return response

@@ -1,0 +1,56 @@
+"""The server's side of the browser's outbox, which posts to the same routes as the forms.
+
+200 {"outcome": address}    carried out, now or earlier; empty if a later request replaced it
+401 {"message": text}       not logged in as that account, or the CSRF token is stale
+422 {"message": text, ...}  refused or questioned; the same key may be sent again
+"""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.http import HttpRequest, JsonResponse
+
+from tracker.once.marks import carried_out
+
+ACCOUNT_HEADER = "Topout-Account"
+KEY_HEADER = "Idempotency-Key"
+REPLACES_HEADER = "Topout-Replaces"
+MOST_REPLACED = 100
+
+
+def account_tag(user: User | AnonymousUser) -> str:
+    """Names an account for good, though a restored backup may give its id to another."""
+    return f"{user.pk}-{user.date_joined:%Y%m%d%H%M%S%f}" if user.is_authenticated else ""
+
+
+def is_form_post(request: HttpRequest) -> bool:
+    """The API has keys of its own."""
+    return request.method == "POST" and not request.path.startswith("/api/")
+
+
+def from_outbox(request: HttpRequest) -> bool:
+    return is_form_post(request) and ACCOUNT_HEADER in request.headers
+
+
+def is_own_account(request: HttpRequest) -> bool:
+    tag = account_tag(request.user)
+    return bool(tag) and tag == request.headers[ACCOUNT_HEADER]
+
+
+def replaced_and_arrived(request: HttpRequest) -> list[str]:
+    """The outcomes of replaced requests that were carried out first, in the header's order."""
+    return getattr(request, "replaced_outcomes", [])
+
+
+def done(location: str, **extra: Any) -> JsonResponse:
+    """`extra` is not stored, so only the first reply has it."""
+    return carried_out(JsonResponse({**extra, "outcome": location}), location)
+
+
+def refused(message: str, **extra: Any) -> JsonResponse:
+    return JsonResponse({**extra, "message": message}, status=HTTPStatus.UNPROCESSABLE_ENTITY)
+
+
+def unauthorised(message: str) -> JsonResponse:
+    return JsonResponse({"message": message}, status=HTTPStatus.UNAUTHORIZED)
