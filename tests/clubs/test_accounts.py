@@ -73,7 +73,7 @@ def test_a_club_keeps_an_owner(club, web, member):
 
 def test_a_new_club_is_private_and_gets_a_free_address(web):
     assert web.post("/clubs/new/", {"name": "Crag", "timezone": "UTC"}).url == "/c/crag-2/"
-    assert web.post("/clubs/new/", {"name": "山", "timezone": "UTC"}).url == "/c/club/"
+    assert web.post("/clubs/new/", {"name": "山", "timezone": "UTC"}).url == "/c/shan/"
     assert not Club.objects.filter(is_public=True).exists()
 
 

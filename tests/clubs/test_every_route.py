@@ -16,10 +16,15 @@ ROUTES = {
     "home": {"GET": ANYONE},
     "rules": {"GET": ANYONE},
     "print": {"GET": ANYONE},
+    "score-sheet": {"GET": ANYONE},
     "api-odds": {"GET": ANYONE},
     "ratings": {"GET": ANYONE},
     "favicon": {"GET": ANYONE},
     "health": {"GET": ANYONE},
+    "manifest": {"GET": ANYONE},
+    "service-worker": {"GET": ANYONE},
+    "offline": {"GET": ANYONE},
+    "offline-inventory": {"GET": ANYONE},
     "schema": {"GET": ANYONE},
     "api-docs": {"GET": ANYONE},
     "login": {"GET": ANYONE},
@@ -38,6 +43,8 @@ ROUTES = {
     "revoke-invitation": {"POST": OWNER},
     "change-role": {"POST": OWNER},
     "remove-member": {"POST": OWNER},
+    "reinvite-member": {"POST": OWNER},
+    "which-player": {"GET": MEMBER},
     "leaderboard": {"GET": READER},
     "head-to-head": {"GET": READER},
     "columns": {"GET": READER},
@@ -58,8 +65,9 @@ ROUTES = {
     "player": {"GET": READER},
     "edit-player": {"GET": MEMBER, "POST": MEMBER},
     "claim-player": {"POST": MEMBER},
+    "unclaim-player": {"POST": MEMBER},
     "merge-player": {"POST": OWNER},
-    "anonymise-player": {"POST": OWNER},
+    "anonymise-player": {"GET": OWNER, "POST": OWNER},
     "delete-player": {"POST": OWNER},
     "live": {"GET": READER, "POST": MEMBER},
     "live-game": {"GET": READER},
@@ -67,7 +75,8 @@ ROUTES = {
     "live-tap": {"POST": MEMBER},
     "live-display": {"POST": MEMBER},
     "live-finish": {"GET": MEMBER, "POST": MEMBER},
-    "live-abandon": {"POST": MEMBER},
+    "live-seats": {"POST": MEMBER},
+    "live-abandon": {"GET": MEMBER, "POST": MEMBER},
     "api-live-list": {"GET": READER, "POST": MEMBER},
     "api-live-detail": {"GET": READER, "DELETE": MEMBER},
     "api-live-events": {"GET": READER, "POST": MEMBER},
@@ -188,6 +197,7 @@ def test_the_table_knows_every_route():
 
 @pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
 @pytest.mark.parametrize("role", ROLES)
+@pytest.mark.either_database
 def test_every_route_with_every_role(club, owner, role, public):
     club.is_public = public
     club.save()

@@ -13,7 +13,7 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.clubs.models import Club, Membership, Role, Token
+from tracker.clubs.models import Club, Membership, Player, Role, Token
 
 View = Callable[..., HttpResponseBase]
 
@@ -32,6 +32,11 @@ class Access:
             return None
         memberships = Membership.objects.filter(club=self.club, user=self.user)
         return next(iter(memberships.values_list("role", flat=True)), None)
+
+    @cached_property
+    def player(self) -> Player | None:
+        """The player that this member is linked to."""
+        return self.club.players.filter(user=self.user.pk).first() if self.is_member else None
 
     @property
     def is_member(self) -> bool:

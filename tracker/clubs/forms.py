@@ -3,16 +3,15 @@ from typing import Any
 from django import forms
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
-from django.utils.choices import CallableChoiceIterator
-from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
-from tracker.clubs.models import Club, Membership, Token, time_zones
-from tracker.clubs.widgets import LongSelect
+from tracker.clubs.models import Club, Membership, Token
+from tracker.clubs.slugs import free_slug
+from tracker.clubs.text import NAME_LENGTH
+from tracker.clubs.widgets import ZoneSelect
+from tracker.once.stale import StaleCheckedForm
 
-TIME_ZONES = CallableChoiceIterator(
-    lambda: [(zone, zone.replace("_", " ")) for zone in time_zones()]
-)
+ZONE_HELP = _("Pick a city that keeps your time. It decides which day “today” is.")
 
 
 class AccountForm(UserCreationForm):
@@ -27,18 +26,21 @@ class NewClubForm(forms.ModelForm):
     class Meta:
         model = Club
         fields = ["name", "timezone", "is_public"]
-        widgets = {"timezone": LongSelect({"data-guess-zone": True}, TIME_ZONES)}
+        widgets = {"timezone": ZoneSelect}
+        help_texts = {"timezone": ZONE_HELP}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.is_bound:  # a form that comes back keeps the zone that was chosen
+            self.fields["timezone"].widget.start_at_browsers_zone()
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
-        stem = slugify(name)[:40].strip("-_") or "club"
-        taken = set(Club.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
-        candidates = [stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 2))]
-        self.instance.slug = next(slug for slug in candidates if slug not in taken)
+        self.instance.slug = free_slug(name)
         return name
 
 
-class ClubForm(forms.ModelForm):
+class ClubForm(StaleCheckedForm, forms.ModelForm):
     class Meta:
         model = Club
         fields = [
@@ -49,7 +51,8 @@ class ClubForm(forms.ModelForm):
             "seasons_ranked_by",
             "champion_min_plays",
         ]
-        widgets = {"timezone": LongSelect(choices=TIME_ZONES)}
+        widgets = {"timezone": ZoneSelect}
+        help_texts = {"timezone": ZONE_HELP}
 
 
 class DeleteClubForm(forms.Form):
@@ -63,6 +66,20 @@ class DeleteClubForm(forms.Form):
         if self.cleaned_data["name"] != self.club.name:
             raise forms.ValidationError(_("That is not this club's name."))
         return self.club.name
+
+
+class InvitationForm(forms.Form):
+    label = forms.CharField(
+        label=_("Label (optional)"),
+        required=False,
+        widget=forms.TextInput(
+            {
+                "maxlength": NAME_LENGTH,
+                "placeholder": _("Tuesday group chat"),
+                "autocomplete": "off",
+            }
+        ),
+    )
 
 
 class RoleForm(forms.Form):

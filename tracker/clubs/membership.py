@@ -1,11 +1,15 @@
 """Founding a club, joining it and leaving it."""
 
+from collections.abc import Collection
+
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Club, Membership, Player, Role
+
+_NAMES_LOCK = 0x70_90_08
 
 
 def lock_club(club: Club) -> None:
@@ -16,16 +20,28 @@ def lock_club(club: Club) -> None:
     list(Club.objects.filter(pk=club.pk).select_for_update(no_key=True).values("pk"))
 
 
+def lock_names() -> None:
+    """Likewise for taking a username or a club's short name, which has no row to lock yet.
+
+    Take it before any club's lock.
+    """
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_NAMES_LOCK])
+
+
 @transaction.atomic
 def found_club(club: Club, owner: User) -> Club:
+    lock_names()
     club.full_clean()
     club.save()
     Membership.objects.create(club=club, user=owner, role=Role.OWNER)
     return club
 
 
-def join(club: Club, user: User) -> None:
-    Membership.objects.get_or_create(club=club, user=user)
+def join(club: Club, user: User) -> bool:
+    """False if they were a member already."""
+    return Membership.objects.get_or_create(club=club, user=user)[1]
 
 
 @transaction.atomic
@@ -39,12 +55,36 @@ def change_role(membership: Membership, role: str) -> None:
 @transaction.atomic
 def leave(membership: Membership) -> None:
     _keep_an_owner(membership)
-    Player.objects.filter(club=membership.club, user=membership.user).update(user=None)
+    linked = Player.objects.filter(club=membership.club, user=membership.user)
+    linked.update(user=None, former_user=membership.user)
     membership.delete()
+
+
+@transaction.atomic
+def remove(membership: Membership) -> None:
+    """Every invitation ends too: they may have any of them, and could use a new account."""
+    leave(membership)
+    membership.club.invitations.all().delete()
+
+
+@transaction.atomic
+def hand_over(membership: Membership, successor: User) -> None:
+    """Put another account in this one's place. It gets the player, but never the role."""
+    club = membership.club
+    lock_club(club)
+    join(club, successor)
+    club.players.filter(user=membership.user).update(user=successor, former_user=membership.user)
+    leave(membership)
+
+
+def check_owner_stays(club: Club, without: Collection[int]) -> None:
+    """Refuse to do without these accounts, given by id, if no other owner could log in."""
+    owners = set(club.memberships.owners().values_list("user", flat=True))
+    if owners and owners <= set(without):
+        message = _("%(club)s needs an owner: make someone else one first.")
+        raise ValidationError(message % {"club": club}, code="last_owner")
 
 
 def _keep_an_owner(leaving: Membership) -> None:
     lock_club(leaving.club)
-    owners = leaving.club.memberships.filter(role=Role.OWNER).values_list("pk", flat=True)
-    if list(owners) == [leaving.pk]:
-        raise ValidationError(_("A club needs an owner: make someone else one first."))
+    check_owner_stays(leaving.club, without=[leaving.user_id])

@@ -1,9 +1,8 @@
 import secrets
 from datetime import date, datetime, timedelta
-from functools import cache
 from typing import Any, ClassVar, Self
 from uuid import uuid4
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
@@ -15,7 +14,16 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from tracker.clubs.text import NAME_LENGTH, clean_name, name_key
+from tracker.clubs.fields import KeyField
+from tracker.clubs.text import (
+    NAME_LENGTH,
+    clean_name,
+    is_anonymous,
+    name_key,
+    sort_key,
+    spelling_key,
+)
+from tracker.clubs.zones import time_zones
 
 INVITATION_LIFETIME = timedelta(days=7)
 
@@ -30,11 +38,6 @@ def invitation_key() -> str:
 
 def invitation_expiry() -> datetime:
     return timezone.now() + INVITATION_LIFETIME
-
-
-@cache
-def time_zones() -> list[str]:
-    return sorted(available_timezones() - {"localtime", "Factory"})
 
 
 def validate_time_zone(name: str) -> None:
@@ -63,6 +66,7 @@ class ClubQuerySet(models.QuerySet["Club"]):
 
 class Club(models.Model):
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    sort_key = KeyField(derive=sort_key)
     slug = models.CharField(
         _("short name"),
         max_length=50,
@@ -103,7 +107,7 @@ class Club(models.Model):
     objects = ClubQuerySet.as_manager()
 
     class Meta:
-        ordering = ["name", "id"]
+        ordering = ["sort_key", "id"]
 
     def __str__(self) -> str:
         return self.name
@@ -123,10 +127,18 @@ class Club(models.Model):
         return timezone.localdate(timezone=ZoneInfo(self.timezone))
 
 
+class MembershipQuerySet(models.QuerySet["Membership"]):
+    def owners(self) -> Self:
+        """Those who can run the club, which a deactivated account cannot."""
+        return self.filter(role=Role.OWNER, user__is_active=True)
+
+
 class Membership(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.MEMBER)
+
+    objects = MembershipQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["club", "user"], name="one_membership")]
@@ -154,7 +166,9 @@ class Player(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="players")
     uuid = models.UUIDField(default=uuid4, editable=False)
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
-    name_key = models.TextField(editable=False)
+    name_key = KeyField(derive=name_key)
+    spelling_key = KeyField(derive=spelling_key)
+    sort_key = KeyField(derive=sort_key)
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL,
         models.SET_NULL,
@@ -162,6 +176,10 @@ class Player(models.Model):
         blank=True,
         related_name="players",
         verbose_name=_("account"),
+    )
+    # So that anonymising someone who has left still finds what they logged.
+    former_user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="+"
     )
     is_guest = models.BooleanField(_("guest"), default=False, editable=False)
     is_retired = models.BooleanField(
@@ -179,8 +197,9 @@ class Player(models.Model):
     class Meta:
         indexes = [models.Index(fields=["club", "name_key"], name="player_by_name")]
         constraints = [
+            # With the spelling, because 1.0.0 let O'Dell and O’Dell be two. They stay two.
             models.UniqueConstraint(
-                fields=["club", "name_key"],
+                fields=["club", "name_key", "spelling_key"],
                 condition=Q(is_guest=False, is_removed=False),
                 name="one_player_per_name",
             ),
@@ -191,25 +210,45 @@ class Player(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        self.name_key = name_key(self.name)
-        super().save(*args, **kwargs)
-
     def get_absolute_url(self) -> str:
         return reverse("player", args=[self.club.slug, self.pk])
+
+    @property
+    def is_anonymised(self) -> bool:
+        return is_anonymous(self.name)
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
     def usable(self) -> Self:
-        return self.filter(expires_at__gt=timezone.now())
+        # Using such a link removes a member, which a former owner may no longer do.
+        by_an_owner = Membership.objects.owners().filter(
+            club=models.OuterRef("club"), user=models.OuterRef("created_by")
+        )
+        return self.filter(
+            Q(replaces=None) | models.Exists(by_an_owner), expires_at__gt=timezone.now()
+        )
 
 
 class Invitation(models.Model):
-    """A link that lets anyone who has it join, until it expires or is deleted."""
+    """A link that lets anyone who has it join, until it expires or is deleted.
+
+    One that `replaces` a membership works once, since that membership goes when it is used.
+    """
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="invitations")
     key = models.CharField(max_length=40, unique=True, default=invitation_key, editable=False)
     expires_at = models.DateTimeField(_("expires"), default=invitation_expiry)
+    label = models.CharField(_("label"), max_length=NAME_LENGTH, blank=True)
+    created_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="+"
+    )
+    # Null for a link made by 1.0.0, which did not count its uses either.
+    created_at = models.DateTimeField(_("created"), null=True, default=timezone.now, editable=False)
+    times_used = models.PositiveIntegerField(default=0, editable=False)
+    # Not the player, who may be merged or anonymised before the link is used.
+    replaces = models.OneToOneField(
+        Membership, models.CASCADE, null=True, editable=False, related_name="replacement"
+    )
 
     objects = InvitationQuerySet.as_manager()
 

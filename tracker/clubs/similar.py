@@ -1,29 +1,38 @@
 """Existing names that a new one may be a slip for."""
 
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from itertools import chain
 
-from tracker.clubs.text import name_key
+from tracker.clubs.text import bare_letters
 
 
 class NameMatcher:
     def __init__(self, names: Iterable[str]) -> None:
-        self._names = {_loosely(name): name for name in names}
+        self._names: dict[str, list[str]] = {}
+        for name in names:
+            self.add(name)
 
     def add(self, name: str) -> None:
-        self._names[_loosely(name)] = name
+        self._names.setdefault(bare_letters(name), []).append(name)
 
     def closest(self, name: str) -> str | None:
-        wanted = _loosely(name)
-        close = get_close_matches(wanted, self._names, n=1, cutoff=0.8)
-        close = close or [known for known in self._names if _extends(known, wanted)]
-        return self._names[close[0]] if close else None
+        return next(self.resembling(name), None)
 
+    def resembling(self, name: str) -> Iterator[str]:
+        """Likely slips first, then the same name with more or less to it."""
+        wanted = bare_letters(name)
+        slips = get_close_matches(wanted, self._names, n=3, cutoff=0.8)
+        extensions = (key for key in self._names if key not in slips and _extends(key, wanted))
+        for key in chain(slips, extensions):
+            yield from reversed(self._names[key])
 
-def _loosely(name: str) -> str:
-    letters = unicodedata.normalize("NFD", name_key(name))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    def begun_by(self, letters: str) -> Iterator[str]:
+        """Those with a word that starts so, as when a search is left half typed."""
+        start = f" {bare_letters(letters)}"
+        for key, names in self._names.items():
+            if start in f" {key}":
+                yield from names
 
 
 def _extends(one: str, other: str) -> bool:

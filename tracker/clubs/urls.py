@@ -1,11 +1,12 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from tracker.clubs.views import accounts, management
+from tracker.clubs.views import accounts, management, members
+from tracker.once.marks import repeatable
 
 urlpatterns = [
-    path("login/", accounts.LoginView.as_view(), name="login"),
-    path("logout/", LogoutView.as_view(), name="logout"),
+    path("login/", repeatable(accounts.LoginView.as_view()), name="login"),
+    path("logout/", repeatable(LogoutView.as_view()), name="logout"),
     path("signup/", accounts.sign_up, name="sign-up"),
     path("join/<slug:key>/", accounts.join, name="join"),
     path(
@@ -20,8 +21,10 @@ urlpatterns = [
 club_patterns = [
     path("settings/", management.club_settings, name="club-settings"),
     path("delete/", management.delete_club, name="delete-club"),
-    path("invitations/", management.invite, name="invite"),
-    path("invitations/<int:pk>/revoke/", management.revoke_invitation, name="revoke-invitation"),
-    path("members/<int:pk>/role/", management.change_role, name="change-role"),
-    path("members/<int:pk>/remove/", management.remove_member, name="remove-member"),
+    path("invitations/", members.invite, name="invite"),
+    path("invitations/<int:pk>/revoke/", members.revoke_invitation, name="revoke-invitation"),
+    path("members/<int:pk>/role/", members.change_role, name="change-role"),
+    path("members/<int:pk>/remove/", members.remove_member, name="remove-member"),
+    path("members/<int:pk>/invite/", members.reinvite_member, name="reinvite-member"),
+    path("which-player/", members.which_player, name="which-player"),
 ]

@@ -1,9 +1,12 @@
+import json
 from typing import Any
 
 from django import forms
 from django.forms.utils import flatatt
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+
+from tracker.clubs import zones
 
 
 class LongSelect(forms.Select):
@@ -20,3 +23,17 @@ class LongSelect(forms.Select):
             flatatt(self.build_attrs(self.attrs, attrs)),
             format_html_join("", '<option value="{}"{}>{}</option>', options),
         )
+
+
+class ZoneSelect(LongSelect):
+    """Time zones by city. A club whose zone is not among them keeps it."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        labels = zones.cities()
+        if value not in labels and value in zones.time_zones():
+            labels = {value: value.replace("_", " ")} | labels
+        self.choices = list(labels.items())
+        return super().render(name, value, attrs, renderer)
+
+    def start_at_browsers_zone(self) -> None:
+        self.attrs["data-guess-zone"] = json.dumps(zones.aliases(), separators=(",", ":"))

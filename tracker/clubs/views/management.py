@@ -3,27 +3,32 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from tracker.clubs import membership
 from tracker.clubs.access import ClubRequest, UserRequest, club_view
-from tracker.clubs.forms import ClubForm, DeleteClubForm, NewClubForm, RoleForm
+from tracker.clubs.forms import ClubForm, DeleteClubForm, InvitationForm, NewClubForm
+from tracker.clubs.locking import holds_club, holds_names
 from tracker.clubs.models import Club, Role
-from tracker.clubs.submitting import errors_as_messages, errors_into, posted
+from tracker.clubs.submitting import errors_into, posted
+from tracker.clubs.text import sort_key
 
 
 @login_required
+@holds_names
 def new_club(request: UserRequest) -> HttpResponse:
     form = NewClubForm(posted(request))
     if form.is_valid():
         with errors_into(form):
-            return redirect(membership.found_club(form.instance, request.user))
+            club = membership.found_club(form.instance, request.user)
+            messages.success(request, _("%(club)s is ready for its first play.") % {"club": club})
+            return redirect(club)
     return render(request, "clubs/new.html", {"form": form})
 
 
 @club_view(Role.OWNER)
+@holds_club
 def club_settings(request: ClubRequest, club: Club) -> HttpResponse:
     # A copy, so that a refused name does not show in the page's header.
     form = ClubForm(posted(request), instance=Club.objects.get(pk=club.pk))
@@ -31,13 +36,18 @@ def club_settings(request: ClubRequest, club: Club) -> HttpResponse:
         form.save()
         messages.success(request, _("Settings saved."))
         return redirect("club-settings", club.slug)
-    invitations = club.invitations.usable().order_by("-id")
+    invitations = club.invitations.usable().select_related("created_by", "replaces__user")
+    memberships = sorted(
+        club.memberships.select_related("user"), key=lambda one: sort_key(one.user.username)
+    )
+    players = {player.user_id: player for player in club.players.exclude(user=None)}
     context = {
         "form": form,
-        "memberships": club.memberships.select_related("user").order_by("user__username"),
+        "invitation_form": InvitationForm(),
+        "members": [(member, players.get(member.user_id)) for member in memberships],
         "invitations": [
             (invitation, request.build_absolute_uri(invitation.get_absolute_url()))
-            for invitation in invitations
+            for invitation in invitations.order_by("-id")
         ],
     }
     return render(request, "clubs/settings.html", context)
@@ -51,42 +61,3 @@ def delete_club(request: ClubRequest, club: Club) -> HttpResponse:
         messages.success(request, _("%(club)s is deleted.") % {"club": club})
         return redirect("home")
     return render(request, "clubs/delete.html", {"form": form})
-
-
-@club_view(Role.OWNER)
-@require_POST
-def invite(request: ClubRequest, club: Club) -> HttpResponse:
-    club.invitations.create()
-    return redirect("club-settings", club.slug)
-
-
-@club_view(Role.OWNER)
-@require_POST
-def revoke_invitation(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    get_object_or_404(club.invitations, pk=pk).delete()
-    messages.success(request, _("That link no longer works."))
-    return redirect("club-settings", club.slug)
-
-
-@club_view(Role.OWNER)
-@require_POST
-def change_role(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    member, form = get_object_or_404(club.memberships, pk=pk), RoleForm(request.POST)
-    if form.is_valid():
-        with errors_as_messages(request):
-            membership.change_role(member, form.cleaned_data["role"])
-    if member.user == request.user and member.role != Role.OWNER:
-        return redirect(club)
-    return redirect("club-settings", club.slug)
-
-
-@club_view(Role.MEMBER)
-@require_POST
-def remove_member(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    member = get_object_or_404(club.memberships, pk=pk)
-    leaving = member.user == request.user
-    if not leaving:
-        request.access.require(Role.OWNER)
-    with errors_as_messages(request):
-        membership.leave(member)
-    return redirect("account") if leaving else redirect("club-settings", club.slug)
