@@ -1,11 +1,14 @@
 import pytest
 
 from tests.factories import admin_data, draft, log, places, player, untouched
+from tests.once.browsing import Browser, form_on
+from tracker.clubs.membership import join
 from tracker.clubs.models import Club
 from tracker.plays import recording
 from tracker.plays.drafts import SeatDraft
 
 PLAYS = "/admin/plays/play/"
+PLAYERS = "/admin/clubs/player/"
 
 
 def change_form(admin_client, play):
@@ -47,6 +50,7 @@ def test_a_stale_form_is_refused(club, admin_client):
     recording.correct_play(play, draft("Ben", "Ada"), None)
     page = admin_client.post(f"{PLAYS}{play.pk}/change/", stale)
     assert "Someone else has changed this play" in page.text
+    assert f'<a href="{PLAYS}{play.pk}/change/">Nothing is saved: reload' in page.text
     assert places(play) == {"Ben": 1, "Ada": 2}
 
 
@@ -89,3 +93,58 @@ def test_a_club_is_deleted_with_all_it_holds(club, admin_client):
     log(club, "Ada", "Ben")
     admin_client.post(f"/admin/clubs/club/{club.pk}/delete/", {"post": "yes"})
     assert not Club.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("action", "asked", "said"),
+    [
+        ("anonymise", "Backups, exports", "The names are erased"),
+        ("merge", "Adah: 1 play", "Merged into Ada."),
+    ],
+)
+def test_what_is_for_good_asks_first_and_says_when_done(club, admin_user, action, asked, said):
+    log(club, "Ada", "Ben")
+    log(club, "Adah", "Ben")
+    browser, chosen = Browser(admin_user), [player(club, name).pk for name in ("Ada", "Adah")]
+    page = browser.send(browser.open(PLAYERS).filled(action=action, _selected_action=chosen))
+    assert asked in page.text
+    assert club.players.filter(name="Adah").exists()
+    done = browser.send(form_on(page, "admin:clubs_player_changelist"), follow=True)
+    assert said in done.text
+    assert not club.players.filter(name="Adah").exists()
+
+
+def test_one_player_is_not_said_to_be_merged(club, admin_client):
+    log(club, "Ada", "Ben")
+    assert "at least two" in act(admin_client, PLAYERS, "merge", player(club, "Ada")).text
+
+
+def test_a_deleted_play_shows_its_players(club, admin_client):
+    play = log(club, Ada=3, Ben=1)
+    recording.delete_play(play, None)
+    for page in (f"{PLAYS}?state=deleted", f"{PLAYS}{play.pk}/change/"):
+        assert "2. Ben (1)" in admin_client.get(page).text
+
+
+def test_saving_a_play_that_was_deleted_meanwhile_says_so(club, admin_client):
+    play = log(club, "Ada", "Ben")
+    stale = change_form(admin_client, play)
+    recording.delete_play(play, None)
+    page = admin_client.post(f"{PLAYS}{play.pk}/change/", stale, follow=True)
+    assert "someone else has deleted this play" in page.text
+
+
+def test_what_would_do_nothing_is_not_offered(club, admin_client, admin_user):
+    def actions(query):
+        choices = admin_client.get(PLAYS + query).context["action_form"].fields["action"].choices
+        return {name for name, _label in choices if name}
+
+    play = log(club, "Ada", SeatDraft("Vi", guest=True))
+    recording.delete_play(log(club, "Ada", "Ben"), None)
+    assert actions("") == {"delete_selected", "move_earlier", "move_later"}
+    assert actions("?state=deleted") == {"restore"}
+    guest = admin_client.get(f"{PLAYERS}{player(club, 'Vi').pk}/change/")
+    assert not {"user", "is_retired"} & set(guest.context["adminform"].form.fields)
+    assert "View on site" not in admin_client.get(f"{PLAYS}{play.pk}/change/").text
+    join(club, admin_user)
+    assert "View on site" in admin_client.get(f"{PLAYS}{play.pk}/change/").text

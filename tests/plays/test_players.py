@@ -5,7 +5,6 @@ from tests.factories import log, make_club, make_user, places, player
 from tracker.plays import players, recording
 from tracker.plays.drafts import SeatDraft
 from tracker.plays.history import steps_of
-from tracker.plays.picking import picker
 
 
 def test_adding_a_retired_players_name_points_to_them(club, web):
@@ -73,8 +72,29 @@ def test_only_a_members_account_links_and_only_once(club, member):
         players.add_player(club, None, name="Ada", account=make_user("stranger"))
 
 
-def test_the_picker_offers_recent_players_first_without_guests_or_the_retired(club):
-    log(club, "Ada", "Ben", "Old")
-    log(club, "Cy", "Ben", SeatDraft("Vi", guest=True))
-    players.update_player(player(club, "Old"), None, is_retired=True)
-    assert picker(club)["chips"] == ["Cy", "Ben", "Ada"]
+@pytest.mark.parametrize("face", ["page", "api", "admin"])
+def test_a_play_is_restored_although_two_of_its_players_are_merged(
+    club, web, api, admin_client, face
+):
+    play = log(club, "Adah", "Ada", "Ben")
+    recording.delete_play(play, None)
+    players.merge_players(player(club, "Adah"), player(club, "Ada"), None)
+    if face == "page":
+        reply = web.post(f"/c/crag/plays/{play.pk}/restore/", follow=True)
+    elif face == "api":
+        reply = api.post(f"/api/v1/clubs/crag/plays/{play.pk}/restore/")
+    else:
+        chosen = {"action": "restore", "_selected_action": play.pk}
+        reply = admin_client.post("/admin/plays/play/?state=deleted", chosen, follow=True)
+    assert "Adah is seated as a guest" in reply.text
+    seated = {seat.player.name: seat.player.is_guest for seat in play.seats.all()}
+    assert seated == {"Adah": True, "Ada": False, "Ben": False}
+
+
+def test_of_two_merged_into_a_third_one_is_restored_as_the_third(club):
+    play = log(club, "Adah", "Adda")
+    recording.delete_play(play, None)
+    ada = players.add_player(club, None, name="Ada")
+    for name in ("Adah", "Adda"):
+        players.merge_players(player(club, name), ada, None)
+    assert places(recording.restore_play(play, None)) == {"Ada": 1, "Adda": 2}

@@ -1,12 +1,13 @@
 """A play as someone states it: the one value that forms, the API, files and live games produce."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, Self
 from uuid import UUID
 
 from games.variants import STANDARD
+from tracker.clubs.models import Player
 from tracker.plays.models import Play, Seat
 
 
@@ -20,6 +21,11 @@ class SeatDraft:
     columns: Sequence[int] | None = None
     place: int | None = None
     turn_order: int | None = None
+
+    @classmethod
+    def again(cls, player: Player) -> Self:
+        """The same person in another game, where a guest is a new guest."""
+        return cls(player.name, None if player.is_guest else player.pk, player.is_guest)
 
     @classmethod
     def of(cls, seat: Seat) -> Self:
@@ -62,3 +68,14 @@ class PlayDraft:
             content["location"],
             content["notes"],
         )
+
+    def with_guests(self, people: Iterable[Player]) -> Self:
+        """A guest given only by name is the one of that name among these people, if any."""
+        seated = {seat.player for seat in self.players}
+        guests = [one for one in people if one.is_guest and not one.is_removed]
+        free = {guest.name: guest.pk for guest in guests if guest.pk not in seated}
+        seats = [
+            replace(one, player=free.pop(one.name, None)) if one.guest and not one.player else one
+            for one in self.players
+        ]
+        return replace(self, players=seats)

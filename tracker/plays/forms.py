@@ -7,20 +7,20 @@ from dataclasses import asdict
 from typing import Any
 
 from django import forms
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from games.board import COLUMNS
 from games.variants import MAX_PLAYERS, STANDARD, VARIANTS
-from tracker.clubs.models import Player
 from tracker.clubs.submitting import errors_by_field
-from tracker.clubs.text import NAME_LENGTH
+from tracker.clubs.text import NAME_LENGTH, name_key
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.models import LOCATION_LENGTH, NOTES_LENGTH
+from tracker.plays.player_forms import EditPlayerForm, MergeForm, PlayerForm  # noqa: F401
 
 MOST_COLUMNS = max(variant.most_columns for variant in VARIANTS.values())
+SEATS = [f"seat{number}" for number in range(MAX_PLAYERS)]
 POSITIONS = [("", "–"), *((number, number) for number in range(1, MAX_PLAYERS + 1))]
 
 
@@ -40,8 +40,15 @@ def request_key(submission: str, draft: PlayDraft) -> str:
     return submission and f"{submission}:{hashlib.sha256(ascii(draft).encode()).hexdigest()}"
 
 
+def known_as(player: int, name: str) -> str:
+    return f"{player} {name}"
+
+
 def seat_initial(seat: SeatDraft) -> dict[str, Any]:
-    return asdict(seat) | {"guest_id": seat.player if seat.guest else None}
+    return asdict(seat) | {
+        "guest_id": seat.player if seat.guest else None,
+        "known": known_as(seat.player, seat.name) if seat.player else "",
+    }
 
 
 class SeatFields(forms.Form):
@@ -50,6 +57,8 @@ class SeatFields(forms.Form):
     name = forms.CharField(label=_("Name"), required=False)
     guest = forms.BooleanField(label=_("Guest"), required=False)
     guest_id = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    # The id and the name of the player whom the form was showing, in case they change meanwhile.
+    known = forms.RegexField(r"^[0-9]{1,18} ", required=False, widget=forms.HiddenInput)
     winner = forms.BooleanField(label=_("Won"), required=False)
     columns_claimed = forms.IntegerField(label=_("Columns claimed"), required=False)
     place = forms.IntegerField(
@@ -58,6 +67,13 @@ class SeatFields(forms.Form):
     turn_order = forms.IntegerField(
         label=_("Turn order"), required=False, widget=forms.Select(choices=POSITIONS)
     )
+
+    @property
+    def shown_player(self) -> int | None:
+        """The id of the player whom the name stood for, unless it has been retyped."""
+        number, _space, name = self.cleaned_data.get("known", "").partition(" ")
+        is_same = number and name_key(name) == name_key(self.cleaned_data["name"])
+        return int(number) if is_same else None
 
     def draft(self) -> SeatDraft | None:
         """None for a seat left empty."""
@@ -85,6 +101,8 @@ class SeatForm(SeatFields):
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )
+    # A name that the person has said is no slip.
+    confirmed = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -103,17 +121,56 @@ class FormWithSeats(forms.Form):
     """Always has the most seats that a game can; those left empty do not count."""
 
     def __init__(self, data: QueryDict | None, seats: Sequence[SeatDraft], **initial: Any) -> None:
+        data = None if data is None else _with_answers(data)
         super().__init__(data, initial=initial)
+        self._refused_fields: set[str] = set()
         self.seats = [
-            SeatForm(data, initial=seat_initial(seat), prefix=f"seat{number}")
-            for number, seat in enumerate([*seats, *[SeatDraft()] * MAX_PLAYERS][:MAX_PLAYERS])
+            SeatForm(data, initial=seat_initial(seat), prefix=prefix)
+            for prefix, seat in zip(SEATS, [*seats, *[SeatDraft()] * MAX_PLAYERS], strict=False)
         ]
+
+    @property
+    def taken_seats(self) -> list[SeatForm]:
+        return [seat for seat in self.seats if seat.draft()]
 
     def is_valid(self) -> bool:
         return all([super().is_valid(), *(seat.is_valid() for seat in self.seats)])
 
     def seat_drafts(self) -> list[SeatDraft]:
         return [draft for seat in self.seats if (draft := seat.draft())]
+
+    def show_refusal(self, refusal: ValidationError) -> None:
+        """Put each message beside the seat or field that it is about."""
+        seats = {f"players[{index}]": seat for index, seat in enumerate(self.taken_seats)}
+        for field, errors in errors_by_field(refusal).items():
+            seat, _dot, part = field.partition(".")
+            form = seats.get(seat, self)
+            self._refused_fields.add(part or field)
+            form.add_error(field if field in form.fields else None, ValidationError(errors))
+
+    def problems(self) -> list[str]:
+        return [
+            f"{form.fields[field].label}: {message}" if form.fields.get(field) else str(message)
+            for form in (self, *self.seats)
+            for field, messages in form.errors.items()
+            for message in messages
+        ]
+
+    @property
+    def faulty_fields(self) -> set[str]:
+        """Without their seats' prefixes. The page unfolds these."""
+        return self._refused_fields.union(*(form.errors for form in (self, *self.seats)))
+
+
+def _with_answers(posted: QueryDict) -> QueryDict:
+    """Put in the answers to "Did you mean". One is void if its seat has since been retyped."""
+    data = posted.copy()
+    for seat in SEATS:
+        typed, meant = data.get(f"{seat}-name", ""), data.get(f"{seat}-name-meant")
+        if meant is not None and data.get(f"{seat}-name-asked", typed) == typed:
+            data[f"{seat}-name"] = data[f"{seat}-confirmed"] = meant or typed
+            data[f"{seat}-known"] = ""
+    return data
 
 
 class PlayForm(FormWithSeats):
@@ -136,61 +193,10 @@ class PlayForm(FormWithSeats):
         super().__init__(data, start.players, **asdict(start), version=version)
 
     @property
-    def taken_seats(self) -> list[SeatForm]:
-        return [seat for seat in self.seats if seat.draft()]
-
-    @property
     def lists_columns(self) -> bool:
         return any(seat["columns"].value() for seat in self.seats)
 
     def draft(self) -> PlayDraft:
         data, seats = self.cleaned_data, self.seat_drafts()
-        return PlayDraft(seats, data["played_on"], data["variant"], data["location"], data["notes"])
-
-    def show_refusal(self, refusal: ValidationError) -> None:
-        """Put each message beside the seat or field that it is about."""
-        seats = {f"players[{index}]": seat for index, seat in enumerate(self.taken_seats)}
-        for field, errors in errors_by_field(refusal).items():
-            form = seats.get(field.split(".")[0], self)
-            form.add_error(field if field in form.fields else None, ValidationError(errors))
-
-    def problems(self) -> list[str]:
-        return [
-            f"{form.fields[field].label}: {message}" if form.fields.get(field) else str(message)
-            for form in (self, *self.seats)
-            for field, messages in form.errors.items()
-            for message in messages
-        ]
-
-
-class PlayerForm(forms.Form):
-    name = forms.CharField(label=_("Name"), widget=forms.TextInput({"maxlength": NAME_LENGTH}))
-
-
-class EditPlayerForm(PlayerForm):
-    is_retired = forms.BooleanField(
-        label=_("Retired"),
-        required=False,
-        help_text=_("Off the leaderboard and the pickers. Their plays still count."),
-    )
-
-    def __init__(self, data: QueryDict | None, player: Player, can_link: bool) -> None:
-        initial = {"name": player.name, "is_retired": player.is_retired, "account": player.user_id}
-        super().__init__(data, initial=initial)
-        if can_link and not player.is_guest:
-            self.fields["account"] = forms.ModelChoiceField(
-                User.objects.filter(memberships__club=player.club).order_by("username"),
-                label=_("Account"),
-                empty_label=_("None"),
-                required=False,
-            )
-
-
-class MergeForm(forms.Form):
-    def __init__(self, data: QueryDict | None, player: Player) -> None:
-        super().__init__(data)
-        self.fields["into"] = forms.ModelChoiceField(
-            player.club.players.regulars().exclude(pk=player.pk).order_by("name_key"),
-            label=_("Merge into"),
-            empty_label=_("Choose a player"),
-        )
+        played_on = data["played_on"] or self.initial["played_on"]  # clearing it moves nothing
+        return PlayDraft(seats, played_on, data["variant"], data["location"], data["notes"])

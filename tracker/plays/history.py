@@ -43,6 +43,12 @@ def steps_of(play: Play) -> list[Step]:
     ]
 
 
+def seats_as_deleted(play: Play) -> list[dict[str, Any]]:
+    last = changes_of(play)[0]
+    name_the_players([last])
+    return list(last.content["players"])
+
+
 def deleted_plays(club: Club, limit: int = 100) -> list[Change]:
     """The latest deletions that still stand, each with the play as it was."""
     deleted = Play.with_deleted.filter(club=club, is_deleted=True).values("pk")

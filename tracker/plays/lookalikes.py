@@ -1,21 +1,53 @@
-"""Slips worth a question before a play is saved: a mistyped name, or a game logged twice."""
+"""Slips worth a question: a mistyped name, a player stored twice, or a game logged twice."""
+
+from collections.abc import Sequence
+from itertools import combinations, groupby
+from operator import attrgetter
 
 from django.contrib.auth.models import User
+from django.db.models import Count, QuerySet
 
-from tracker.clubs.models import Club
+from tracker.clubs.models import Club, Player
 from tracker.clubs.similar import NameMatcher
+from tracker.clubs.text import sort_key
 from tracker.plays.checking import CheckedPlay
 from tracker.plays.models import Action, Change, Kind, Play
+from tracker.plays.picking import worth_offering
+
+MOST_NEAR = 6
 
 
-def near_names(club: Club, checked: CheckedPlay) -> dict[int, str]:
-    """Seat → the existing name that its new one resembles."""
-    new = {i: p for i, p in enumerate(checked.players) if p.pk is None and not p.is_guest}
+def near_names(club: Club, players: Sequence[Player]) -> dict[int, list[str]]:
+    """Seat → the existing names that its new one resembles."""
+    new = {seat: one for seat, one in enumerate(players) if one.pk is None and not one.is_guest}
     if not new:
         return {}
-    absent = club.players.regulars().exclude(pk__in=[p.pk for p in checked.players if p.pk])
-    matcher = NameMatcher(absent.values_list("name", flat=True))
-    return {seat: name for seat, player in new.items() if (name := matcher.closest(player.name))}
+    absent = club.players.regulars().exclude(pk__in=[one.pk for one in players if one.pk])
+    matcher = NameMatcher(worth_offering(absent).values_list("name", flat=True))
+    near = {
+        seat: [*dict.fromkeys([*matcher.resembling(one.name), *matcher.begun_by(one.name)])]
+        for seat, one in new.items()
+    }
+    return {seat: sorted(names[:MOST_NEAR], key=sort_key) for seat, names in near.items() if names}
+
+
+def stored_twice(regulars: QuerySet[Player]) -> list[tuple[Player, Player]]:
+    """Pairs of one name, the older first. Those who shared a play are two people, and left out."""
+    repeated = regulars.order_by().values("name_key").annotate(n=Count("pk")).filter(n__gt=1)
+    found = regulars.filter(name_key__in=repeated.values("name_key")).order_by("name_key", "pk")
+    pairs = [
+        (older, newer)
+        for _key, namesakes in groupby(found, attrgetter("name_key"))
+        for older, newer in combinations(namesakes, 2)
+        if not older.seats.filter(play__seats__player=newer).exists()
+    ]
+    return sorted(pairs, key=lambda pair: pair[0].sort_key)
+
+
+def double_of(player: Player) -> Player | None:
+    """Another player of the same name, with whom this one could be merged."""
+    pairs = stored_twice(player.club.players.regulars().filter(name_key=player.name_key))
+    return next((one for pair in pairs if player in pair for one in pair if one != player), None)
 
 
 def logged_by_another(club: Club, checked: CheckedPlay, user: User) -> Play | None:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
-from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -12,11 +11,13 @@ from django.utils.translation import gettext as _
 
 from tracker.clubs.access import Access
 from tracker.clubs.models import Club, Player
-from tracker.clubs.text import clean_name, name_key, refusal
+from tracker.clubs.text import clashes, clean_name, name_key, refusal
+from tracker.plays.anonymising import erase
 from tracker.plays.bulk import batched
 from tracker.plays.contents import play_content, player_content
 from tracker.plays.drafts import SeatDraft
-from tracker.plays.models import Action, Change, Kind, Play
+from tracker.plays.models import Action, Kind, Play
+from tracker.plays.roster import spelt
 from tracker.plays.writing import StaleVersion, Writer, writing
 
 
@@ -46,7 +47,7 @@ def check_player(player: Player) -> None:
     """Tidy the name, and refuse a name or an account that another player has."""
     player.name = clean_name(player.name)
     others = player.club.players.regulars().exclude(pk=player.pk or 0)
-    if not player.is_guest and (twin := others.filter(name_key=name_key(player.name)).first()):
+    if not player.is_guest and (twin := name_holder(player)):
         if twin.is_retired:
             message = _("%(name)s (player %(id)d) is retired: bring them back, or vary the name.")
         else:
@@ -61,29 +62,38 @@ def check_player(player: Player) -> None:
             raise refusal("user", "account_taken", message)
 
 
-def anonymise_player(player: Player, user: User | None) -> Player:
-    """Replace the name for good: in history too, and for anyone merged into this player."""
+def name_holder(player: Player) -> Player | None:
+    """Who keeps this player from having the name that they have been given."""
+    namesakes = player.club.players.regulars().filter(name_key=name_key(player.name))
+    formerly = next((one.name for one in namesakes if one.pk == player.pk), "")
+    others = [one for one in namesakes if one.pk != player.pk]
+    holders = [one for one in others if clashes(player.name, one.name, formerly)]
+    return spelt(player.name, holders) or next(iter(holders), None)
+
+
+def anonymise_player(
+    player: Player, user: User | None, *, also: Sequence[Player] = (), account: User | None = None
+) -> Player:
+    """Replace the name for good, wherever it stood for this person. Doing it again is harmless.
+
+    `also` and `account` are namesakes and an account that the caller knows to be the same person.
+    The player may be a removed one, such as the guest of a deleted play.
+    """
+    everyone = Player.with_removed.filter(club=player.club, merged_into=None)
     with writing(player.club, user) as writer:
-        player = _current(player)
-        name = _("Anonymous %(id)d") % {"id": player.pk}
-        while player.club.players.filter(name_key=name_key(name)).exclude(pk=player.pk).exists():
-            name += "′"
-        for former in [player, *Player.with_removed.filter(merged_into=player)]:
-            # A file may have supplied the UUID, and would tell whose it was.
-            former.name, former.user, former.uuid = name, None, uuid4()
-            former.save()
-            for change in Change.objects.filter(kind=Kind.PLAYER, object_id=former.pk):
-                change.content |= {"name": name, "uuid": str(former.uuid)}
-                change.save()
-        writer.log(Kind.PLAYER, Action.UPDATED, [player_content(player)])
-    return player
+        name = ""
+        for one in (player, *also):
+            stored = everyone.filter(pk=one.pk).first() or _current(one)
+            given = erase(writer, stored, account, name)
+            name = name or given
+        return everyone.get(pk=player.pk)
 
 
 def merge_players(player: Player, into: Player, user: User | None) -> Player:
     """Give all of one player's plays to another, and remove the first."""
     with writing(player.club, user) as writer:
         player, into = _current(player), _current(into)
-        _check_merge(player, into)
+        check_merge(player, into)
         play_ids = list(player.seats.order_by("play").values_list("play", flat=True))
         player.seats.update(player=into)
         for batch in batched(play_ids, 500):
@@ -116,7 +126,8 @@ def check_deletable(player: Player) -> None:
 def remove(writer: Writer, players: Sequence[Player]) -> None:
     """Remove players who have no seats."""
     for player in players:
-        player.is_removed, player.user = True, None
+        player.is_removed = True
+        _link(player, None)
         _save(writer, player, Action.DELETED)
 
 
@@ -129,7 +140,24 @@ def reseat(seat: SeatDraft) -> SeatDraft:
     return replace(seat, player=player.pk, name="", guest=False)
 
 
-def _check_merge(player: Player, into: Player) -> None:
+def reseat_table(seats: Sequence[SeatDraft]) -> list[SeatDraft]:
+    """Likewise for a whole play. Where two seats now mean one player, the other is a guest's."""
+    players = Player.with_removed.in_bulk([seat.player for seat in seats])
+    pairs = [(was, was.merged_into or was) for was in (players[seat.player] for seat in seats)]
+    table, seated = list(seats), list[Player]()
+    for number in sorted(range(len(seats)), key=lambda n: [one.is_removed for one in pairs[n]]):
+        (was, now), seat = pairs[number], seats[number]
+        # A deleted player comes back by name, and so as whoever has that name now.
+        is_taken = now.is_removed and any(now.name_key == one.name_key for one in seated)
+        if not now.is_guest and (now in seated or is_taken):
+            table[number] = replace(seat, player=None, name=was.name, guest=True)
+        else:
+            table[number] = reseat(seat)
+            seated += [] if now.is_guest else [now]
+    return table
+
+
+def check_merge(player: Player, into: Player) -> None:
     if into == player or into.club_id != player.club_id or into.is_guest:
         raise refusal("into", "invalid", _("Choose another regular player of this club."))
     if shared := Play.objects.filter(seats__player=player).filter(seats__player=into).first():
@@ -140,8 +168,17 @@ def _check_merge(player: Player, into: Player) -> None:
 
 def _assign(player: Player, **fields: Any) -> None:
     for name, value in fields.items():
-        setattr(player, "user" if name == "account" else name, value)
+        if name == "account":
+            _link(player, value)
+        else:
+            setattr(player, name, value)
     check_player(player)
+
+
+def _link(player: Player, account: User | None) -> None:
+    """Linking another account says that the last one was a mistake, so that is not kept."""
+    if account != player.user:
+        player.user, player.former_user = account, None if account else player.user
 
 
 def _save(writer: Writer, player: Player, action: Action) -> None:

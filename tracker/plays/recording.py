@@ -14,7 +14,7 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from games.results import Finish
-from tracker.clubs.models import Club
+from tracker.clubs.models import Club, Player
 from tracker.plays import players
 from tracker.plays.bulk import batched
 from tracker.plays.checking import CheckedPlay, check_play
@@ -22,7 +22,7 @@ from tracker.plays.contents import play_content
 from tracker.plays.drafts import PlayDraft
 from tracker.plays.models import Action, Change, Kind, Play, Seat
 from tracker.plays.storing import add_plays, replace_play
-from tracker.plays.writing import StaleVersion, Writer, writing
+from tracker.plays.writing import StaleVersion, Writer, play_restored, writing
 
 
 def record_play(club: Club, draft: PlayDraft, user: User | None, request_key: str = "") -> Play:
@@ -107,12 +107,31 @@ def restore_play(play: Play, user: User | None) -> Play:
     with writing(play.club, user) as writer:
         play = _reread(play)
         if play.is_deleted:
-            last = Change.objects.filter(kind=Kind.PLAY, object_id=play.pk).latest("number")
-            draft = PlayDraft.from_content(last.content)
-            seats = [players.reseat(seat) for seat in draft.players]
+            draft = _as_deleted(play)
+            seats = players.reseat_table(draft.players)
             checked = check_play(play.club, replace(draft, players=seats), play_id=play.pk)
             replace_play(writer, play, checked, Action.RESTORED)
+            play_restored.send(Play, play=play)
     return _reread(play)
+
+
+def restoring_notice(play: Play) -> str:
+    """Ask before restoring: what will differ from the play as it was deleted, if anything."""
+    if not play.is_deleted:
+        return ""
+    before = _as_deleted(play).players
+    regulars = Player.with_removed.filter(is_guest=False).in_bulk([one.player for one in before])
+    message = _("%(name)s is seated as a guest, being now the same player as another in this play.")
+    return " ".join(
+        message % {"name": now.name}
+        for was, now in zip(before, players.reseat_table(before), strict=True)
+        if now.guest and was.player in regulars
+    )
+
+
+def _as_deleted(play: Play) -> PlayDraft:
+    last = Change.objects.filter(kind=Kind.PLAY, object_id=play.pk).latest("number")
+    return PlayDraft.from_content(last.content)
 
 
 def restates(checked: CheckedPlay, play: Play) -> bool:

@@ -1,12 +1,13 @@
 """Which player a seat means."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from django.db.models import Q
+from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Club, Player
-from tracker.clubs.text import NAME_LENGTH, clean_line, clean_name, name_key, refusal
+from tracker.clubs.text import NAME_LENGTH, clean_line, clean_name, name_key, refusal, spelling_key
 from tracker.plays.drafts import SeatDraft
 from tracker.plays.models import Seat
 
@@ -17,7 +18,11 @@ class Roster:
     def __init__(self, club: Club, players: Iterable[Player]) -> None:
         self.club = club
         self._by_id = {player.pk: player for player in players}
-        self._by_key = {p.name_key: p for p in self._by_id.values() if not p.is_guest}
+        self._by_key: dict[str, list[Player]] = {}
+        for player in self._by_id.values():
+            if not player.is_guest:
+                self._by_key.setdefault(player.name_key, []).append(player)
+        self._found: dict[str, Player] = {}  # a file repeats its spellings
 
     @classmethod
     def for_seats(cls, club: Club, seats: Collection[SeatDraft]) -> "Roster":
@@ -36,14 +41,21 @@ class Roster:
         if not seat.name:
             message = _("A seat needs a name, a player's id, or to be marked as a guest.")
             raise refusal(f"{field}.name", "required", message)
-        if known := self._by_key.get(seat.name):
-            return known
-        name = clean_name(seat.name, f"{field}.name")
-        key = name_key(name)
-        if key not in self._by_key:
-            self._by_key[key] = Player(club=self.club, name=name, name_key=key)
-        self._by_key[seat.name] = self._by_key[key]  # a file repeats its spellings
-        return self._by_key[key]
+        if seat.name not in self._found:
+            name = clean_name(seat.name, f"{field}.name")
+            player = pick(name, self.called(name), f"{field}.name")
+            self._found[seat.name] = player or self.add(name)
+        return self._found[seat.name]
+
+    def called(self, name: str) -> Sequence[Player]:
+        """More than one only where their apostrophes alone tell them apart."""
+        return self._by_key.get(name_key(name), ())
+
+    def add(self, name: str) -> Player:
+        """A new player, of a clean name that nobody spells the same way."""
+        player = self._found[name] = Player(club=self.club, name=name, name_key=name_key(name))
+        self._by_key.setdefault(player.name_key, []).append(player)
+        return player
 
     def _by_number(self, seat: SeatDraft, field: str, play_id: int | None) -> Player:
         player = self._by_id.get(seat.player or 0)
@@ -64,6 +76,22 @@ class Roster:
             values = {"id": player.pk, "name": player}
             raise refusal(f"{field}.name", "name_disagrees", message % values)
         return player
+
+
+def spelt(name: str, namesakes: Iterable[Player]) -> Player | None:
+    """The one whose apostrophes are those of the name."""
+    return next((one for one in namesakes if spelling_key(one.name) == spelling_key(name)), None)
+
+
+def pick(name: str, namesakes: Sequence[Player], field: str) -> Player | None:
+    """Which of the players of a name is meant. Between two, only an exact spelling picks."""
+    if len(namesakes) < 2:
+        return namesakes[0] if namesakes else None
+    if exact := spelt(name, namesakes):
+        return exact
+    message = _("%(name)s could be %(players)s. Use the same apostrophe as the one who played.")
+    players = get_text_list([one.name for one in namesakes], _("or"))
+    raise refusal(field, "ambiguous_name", message % {"name": name, "players": players})
 
 
 def _storable(name: str) -> bool:

@@ -1,10 +1,11 @@
 from django.urls import path
 
+from tracker.once.marks import repeatable
 from tracker.plays.views import actions, entry, players
 
 club_patterns = [
     path("plays/new/", entry.log_play, name="log-play"),
-    path("plays/preview/", entry.preview_places, name="preview-places"),
+    path("plays/preview/", repeatable(entry.preview_places), name="preview-places"),
     path("plays/<int:pk>/edit/", entry.edit_play, name="edit-play"),
     path("plays/<int:pk>/delete/", actions.delete_play, name="delete-play"),
     path("plays/<int:pk>/restore/", actions.restore_play, name="restore-play"),
@@ -12,6 +13,7 @@ club_patterns = [
     path("players/", players.player_list, name="players"),
     path("players/<int:pk>/edit/", players.edit_player, name="edit-player"),
     path("players/<int:pk>/claim/", players.claim_player, name="claim-player"),
+    path("players/<int:pk>/unclaim/", players.unclaim_player, name="unclaim-player"),
     path("players/<int:pk>/merge/", players.merge_player, name="merge-player"),
     path("players/<int:pk>/anonymise/", players.anonymise_player, name="anonymise-player"),
     path("players/<int:pk>/delete/", players.delete_player, name="delete-player"),

@@ -19,6 +19,9 @@ from tracker.plays.models import Action, Change, Kind, Moment
 history_changed = Signal()
 """Sent inside the writer's transaction, with `club` and `since`, the earliest changed moment."""
 
+play_restored = Signal()
+"""Sent inside the writer's transaction, with the `play` that someone has brought back."""
+
 
 class StaleVersion(ValidationError):
     """Someone else changed the thing since the caller read it."""

@@ -1,3 +1,3 @@
-from tracker.plays.admin import players, plays, variants
+from tracker.plays.admin import log, players, plays, variants
 
-__all__ = ["players", "plays", "variants"]
+__all__ = ["log", "players", "plays", "variants"]

@@ -4,6 +4,8 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from games.notation import UnreadableColumns, read_columns, write_columns
@@ -12,7 +14,9 @@ from tracker.plays.checking import check_play
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.forms import SeatFields, seat_initial, submission_field
 from tracker.plays.models import Play, Seat
+from tracker.plays.questions import changed_players
 from tracker.plays.recording import check_version
+from tracker.plays.writing import StaleVersion
 
 
 class PlayAdminForm(forms.ModelForm):
@@ -30,7 +34,15 @@ class PlayAdminForm(forms.ModelForm):
         play = self.instance
         if play.pk:
             lock_club(play.club)  # held until the admin's transaction ends
-            check_version(Play.with_deleted.get(pk=play.pk), self.cleaned_data.get("seen_version"))
+            stored = Play.with_deleted.get(pk=play.pk)
+            try:
+                check_version(stored, self.cleaned_data.get("seen_version"))
+            except StaleVersion as conflict:
+                # A link, since the browser's own reload would send the stale form again.
+                advice = _("Nothing is saved: reload the play, and make your change again.")
+                address = reverse("admin:plays_play_change", args=[play.pk])
+                message = format_html('{} <a href="{}">{}</a>', conflict.message, address, advice)
+                raise StaleVersion(message) from None
 
     def validate_constraints(self) -> None:
         """The draft's check covers these, in better words."""
@@ -66,17 +78,22 @@ class SeatAdminForm(SeatFields, forms.ModelForm):
 class SeatFormSet(forms.BaseInlineFormSet):
     def draft(self) -> PlayDraft:
         play = self.instance
-        kept: list[Any] = [form for form in self.forms if not form.cleaned_data.get("DELETE")]
-        seats = [seat for form in kept if (seat := form.draft())]
+        seats = [seat for form in self._kept_forms() if (seat := form.draft())]
         return PlayDraft(seats, play.played_on, play.variant_id, play.location, play.notes)
 
     def clean(self) -> None:
         if any(self.errors) or not self.instance.club_id:
             return
+        if changed_players(self.instance.club, self._kept_forms()):
+            message = _("A player has since been renamed, merged or removed: reload this page.")
+            raise ValidationError(message, code="stale_version")
         try:
             check_play(self.instance.club, self.draft(), play_id=self.instance.pk)
         except ValidationError as refusal:
             raise ValidationError(refusal.messages) from None
+
+    def _kept_forms(self) -> list[Any]:
+        return [form for form in self.forms if not form.cleaned_data.get("DELETE")]
 
     def _existing_object(self, pk: Any) -> Any:
         # A correction replaces the seats' rows, so a stale form names some that are gone.

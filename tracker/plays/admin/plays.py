@@ -1,9 +1,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
@@ -12,7 +14,7 @@ from tracker.plays import recording
 from tracker.plays.admin.base import ClubDataAdmin, author
 from tracker.plays.admin.forms import PlayAdminForm, SeatAdminForm, SeatFormSet
 from tracker.plays.forms import request_key
-from tracker.plays.history import steps_of
+from tracker.plays.history import seats_as_deleted, steps_of
 from tracker.plays.models import Play, Seat
 
 
@@ -21,7 +23,7 @@ class SeatInline(admin.TabularInline):
     form = SeatAdminForm
     formset = SeatFormSet
     fields = [
-        *("name", "guest", "guest_id", "winner"),
+        *("name", "guest", "guest_id", "known", "winner"),
         *("columns_claimed", "columns", "turn_order", "place"),
     ]
     extra = max_num = MAX_PLAYERS
@@ -69,13 +71,31 @@ class PlayAdmin(ClubDataAdmin):
     list_display = ["played_on", "position", "club", "result", "variant", "location"]
     list_filter = ["club", "variant", PlayerCountFilter, "played_on", StateFilter]
     list_select_related = ["club", "variant"]
-    search_fields = ["seats__player__name", "location", "notes"]
+    search_fields = ["seats__player__name__holds", "location", "notes"]
     ordering = ["-id"]  # latest logged first; no index orders the dates of all clubs together
     show_full_result_count = False
     actions = ["restore", "move_earlier", "move_later"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Play]:
         return Play.with_deleted.with_seats()
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        """A deleted play can only be restored, and no other can be."""
+        lists_deleted = request.GET.get(StateFilter.parameter_name) == "deleted"
+        actions = super().get_actions(request)
+        return {name: actions[name] for name in actions if (name == "restore") == lists_deleted}
+
+    def get_view_on_site_url(self, obj: Play | None = None) -> str | None:
+        # Django's own redirect cannot find a deleted play.
+        return reverse("play", args=[obj.club.slug, obj.pk]) if obj else None
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
+        play = self.get_object(request, object_id) if request.method == "POST" else None
+        if play and play.is_deleted and self.has_change_permission(request):
+            message = _("Nothing is saved: someone else has deleted this play. Restore it first.")
+            self.message_user(request, message, messages.ERROR)
+            return redirect(request.get_full_path())
+        return super().change_view(request, object_id, *args, **kwargs)
 
     def get_fields(self, request: HttpRequest, obj: Play | None = None) -> Any:
         fields = ["club", "played_on", "variant", "location", "notes"]
@@ -96,9 +116,11 @@ class PlayAdmin(ClubDataAdmin):
 
     @admin.display(description=_("result"))
     def result(self, play: Play) -> str:
+        seats = [(seat.place, seat.player.name, seat.columns_claimed) for seat in play.seats.all()]
+        if play.is_deleted:
+            seats = [(s["place"], s["name"], s["columns_claimed"]) for s in seats_as_deleted(play)]
         lines = (
-            (seat.place, seat, "" if seat.columns_claimed is None else f"({seat.columns_claimed})")
-            for seat in play.seats.all()
+            (place, name, "" if count is None else f"({count})") for place, name, count in seats
         )
         return format_html_join("", '<div class="nowrap">{}. {} {}</div>', lines)
 
@@ -138,8 +160,9 @@ class PlayAdmin(ClubDataAdmin):
 
     @admin.action(description=_("Restore deleted plays"), permissions=["change"])
     def restore(self, request: HttpRequest, queryset: QuerySet[Play]) -> None:
-        with self.all_or_nothing(request):
+        with self.all_or_nothing(request, _("The plays are back, and count again.")) as said:
             for play in queryset:
+                said.append(recording.restoring_notice(play))
                 recording.restore_play(play, author(request))
 
     @admin.action(description=_("Move earlier in the day"), permissions=["change"])

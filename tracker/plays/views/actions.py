@@ -19,9 +19,10 @@ from tracker.plays.models import Play
 @require_POST
 def delete_play(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     play = get_object_or_404(Play.with_deleted, club=club, pk=pk)
-    if not play.is_deleted:
-        with errors_as_messages(request):
+    with errors_as_messages(request):
+        if not play.is_deleted:
             recording.delete_play(play, request.user, _seen_version(request))
+        messages.success(request, _("The play is deleted."))
     return redirect(play)
 
 
@@ -30,8 +31,9 @@ def delete_play(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
 def restore_play(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     play = get_object_or_404(Play.with_deleted, club=club, pk=pk)
     with errors_as_messages(request):
+        notice = recording.restoring_notice(play)
         recording.restore_play(play, request.user)
-        messages.success(request, _("The play is back, and counts again."))
+        messages.success(request, f"{_('The play is back, and counts again.')} {notice}".strip())
     return redirect(play)
 
 
@@ -41,7 +43,13 @@ def move_play(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     play = get_object_or_404(club.plays, pk=pk)
     direction: Literal["earlier", "later"] = "earlier" if "earlier" in request.POST else "later"
     with errors_as_messages(request):
-        recording.move_play(play, direction, request.user, _seen_version(request))
+        moved = recording.move_play(play, direction, request.user, _seen_version(request))
+        if moved.position < play.position:
+            messages.success(request, _("The play now comes earlier that day."))
+        elif moved.position > play.position:
+            messages.success(request, _("The play now comes later that day."))
+        else:
+            messages.info(request, _("The play can go no further that day."))
     return redirect(play)
 
 

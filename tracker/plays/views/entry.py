@@ -1,73 +1,127 @@
 """Logging a play, and correcting one."""
 
 from dataclasses import replace
-from datetime import timedelta
+from functools import cached_property
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse, JsonResponse, QueryDict
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from games.variants import VARIANTS
 from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Role
-from tracker.plays import lookalikes, recording
-from tracker.plays.board import Board
+from tracker.clubs.unsent import kept_through_login
+from tracker.once import outbox
+from tracker.once.marks import repeatable
+from tracker.plays import recording
 from tracker.plays.checking import check_play
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.forms import PlayForm, request_key
-from tracker.plays.history import steps_of
 from tracker.plays.models import Play
-from tracker.plays.picking import picker
-from tracker.plays.writing import StaleVersion
+from tracker.plays.views.play_form import PlayFormView
 
 
-@club_view(Role.MEMBER)
-def log_play(request: ClubRequest, club: Club) -> HttpResponse:
-    form = PlayForm(answered(request), _starting_point(request, club))
-    questions: dict[str, Any] = {}
-    if form.is_valid():
+class LogPlay(PlayFormView):
+    title = _("Log a play")
+    purpose = "log"
+
+    @property
+    def is_for_today(self) -> bool:
+        return "after" not in self.request.GET
+
+    def make_form(self, data: QueryDict | None) -> PlayForm:
+        return PlayForm(data, self._starting_point())
+
+    def store(self, form: PlayForm) -> Play:
         draft = form.draft()
-        key = request_key(form.cleaned_data["submission"], draft)
-        try:
-            if not recording.recorded_under(club, request.user, key):
-                questions = _name_question(request, form) or _rematch_question(request, draft)
-            if not questions:
-                return _saved(request, recording.record_play(club, draft, request.user, key))
-        except ValidationError as refusal:
-            form.show_refusal(refusal)
-    return render_form(request, form, offer_another=True, **questions)
+        key = self._outbox_key() or request_key(form.cleaned_data["submission"], draft)
+        if earlier := recording.recorded_under(self.club, self.request.user, key):
+            return earlier
+        self.ask_about_names(form)
+        self.ask_about_twin(draft)
+        return recording.record_play(self.club, draft, self.request.user, key)
+
+    def arrived_earlier(self) -> tuple[Play, int] | None:
+        """Receipts are kept for a month, but a play's own key for good."""
+        if earlier := super().arrived_earlier():
+            return earlier
+        play = recording.recorded_under(self.club, self.request.user, self._outbox_key())
+        return (play, 1) if play else None
+
+    def take_back(self, play: Play, version: int) -> None:
+        if play.is_deleted:
+            return
+        if play.version != version:
+            raise ValidationError(_("It had arrived, and has since been changed, so it was kept."))
+        recording.delete_play(play, self.request.user, version)
+
+    def saved(self, play: Play) -> HttpResponse:
+        if "another" not in self.request.POST:
+            return super().saved(play)
+        messages.success(self.request, _("Saved. Here is a fresh form for the same night."))
+        return redirect(reverse("log-play", args=[self.club.slug], query={"after": play.pk}))
+
+    def _outbox_key(self) -> str:
+        """The same for a waiting play however it is changed, unlike a page's key."""
+        return self.request.POST.get("submission", "") if outbox.from_outbox(self.request) else ""
+
+    def _starting_point(self) -> PlayDraft:
+        """An empty form, the next play of an earlier one's night, or its rematch today."""
+        query, today = self.request.GET, self.club.today()
+        number = query.get("rematch") or query.get("after") or ""
+        plays = self.club.plays.with_seats()
+        if not number.isdecimal() or not (earlier := plays.filter(pk=number[:18]).first()):
+            return PlayDraft([], today)
+        night = replace(PlayDraft.of(earlier), players=[], notes="")
+        if "rematch" not in query:
+            return night
+        location = night.location if (today - earlier.played_on).days <= 1 else ""
+        seats = [SeatDraft.again(seat.player) for seat in earlier.seats.all()]
+        return replace(night, players=seats, played_on=today, location=location)
 
 
-@club_view(Role.MEMBER)
-def edit_play(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    play = get_object_or_404(Play.with_deleted.with_seats(), club=club, pk=pk)
-    if play.is_deleted and request.method != "POST":
+class CorrectPlay(PlayFormView):
+    title = _("Correct a play")
+    purpose = "correct"
+    confirmation = "corrected"
+
+    @cached_property
+    def play(self) -> Play:
+        return self._read_play()
+
+    def get(self, request: ClubRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return redirect(self.play) if self.play.is_deleted else super().get(request)
+
+    def make_form(self, data: QueryDict | None) -> PlayForm:
+        return PlayForm(data, PlayDraft.of(self.play), self.play.version)
+
+    def cancel_url(self) -> str:
+        return self.play.get_absolute_url()
+
+    def store(self, form: PlayForm) -> Play:
+        return self.correct(form, self._read_play(), form.cleaned_data["version"] or 0)
+
+    def saved(self, play: Play) -> HttpResponse:
+        if outbox.from_outbox(self.request):
+            return super().saved(play)
+        messages.success(self.request, _("The play is corrected."))
         return redirect(play)
-    form = PlayForm(answered(request), PlayDraft.of(play), play.version)
-    context: dict[str, Any] = {}
-    if form.is_valid():
-        draft = form.draft()
-        try:
-            if not (context := _name_question(request, form, play)):
-                # Repeating what is stored overwrites nobody, as when Save is pressed twice.
-                if not recording.restates(check_play(club, draft, play_id=pk), play):
-                    version = form.cleaned_data["version"] or 0
-                    recording.correct_play(play, draft, request.user, version)
-                    messages.success(request, _("The play is corrected."))
-                return redirect(play)
-        except StaleVersion as conflict:
-            context = _conflict(form, play, conflict)
-        except ValidationError as refusal:
-            form.show_refusal(refusal)
-    return render_form(request, form, play=play, **context)
+
+    def _read_play(self) -> Play:
+        plays = Play.with_deleted.with_seats()
+        return get_object_or_404(plays, club=self.club, pk=self.kwargs["pk"])
 
 
+log_play = kept_through_login(club_view(Role.MEMBER)(LogPlay.as_view()))
+edit_play = kept_through_login(club_view(Role.MEMBER)(CorrectPlay.as_view()))
+
+
+@repeatable
 @club_view(Role.MEMBER)
 @require_POST
 def preview_places(request: ClubRequest, club: Club) -> HttpResponse:
@@ -84,73 +138,3 @@ def preview_places(request: ClubRequest, club: Club) -> HttpResponse:
     seats = zip(form.taken_seats, finishes, strict=True)
     places = {seat.prefix: ordinal(finish.place) for seat, finish in seats}
     return JsonResponse({"places": places, "problem": ""})
-
-
-def answered(request: ClubRequest) -> QueryDict | None:
-    """What was posted, with any suggested name that the user accepted put in."""
-    if request.method != "POST":
-        return None
-    data = request.POST.copy()
-    for field in request.POST:
-        if field.endswith("-name") and (meant := data.get(f"{field}-meant")):
-            data[field] = meant
-    return data
-
-
-def render_form(request: ClubRequest, form: PlayForm, **context: Any) -> HttpResponse:
-    club = request.access.club
-    context |= {
-        "form": form,
-        "picker": picker(club),
-        "board": Board(_("The board. Tap a column to give it to the chosen player.")),
-        "today": club.today(),
-        "yesterday": club.today() - timedelta(days=1),
-        "targets": {slug: [v.target, v.most_columns] for slug, v in VARIANTS.items()},
-    }
-    return render(request, "plays/form.html", context)
-
-
-def _starting_point(request: ClubRequest, club: Club) -> PlayDraft:
-    """An empty form for today, or one that carries on from an earlier play."""
-    number = request.GET.get("rematch") or request.GET.get("after") or ""
-    earlier = club.plays.filter(pk=number[:18]).with_seats().first() if number.isdecimal() else None
-    if not earlier:
-        return PlayDraft([], club.today())
-    draft = replace(PlayDraft.of(earlier), notes="")
-    seats = [SeatDraft(seat.name, guest=seat.guest) for seat in draft.players]
-    return replace(draft, players=seats if "rematch" in request.GET else [])
-
-
-def _name_question(
-    request: ClubRequest, form: PlayForm, play: Play | None = None
-) -> dict[str, Any]:
-    club = request.access.club
-    checked = check_play(club, form.draft(), play_id=play.pk if play else None)
-    seats = form.taken_seats
-    near = [(seats[index], name) for index, name in lookalikes.near_names(club, checked).items()]
-    unanswered = any(f"{seat.prefix}-name-meant" not in request.POST for seat, _name in near)
-    return {"near_names": near} if unanswered else {}
-
-
-def _rematch_question(request: ClubRequest, draft: PlayDraft) -> dict[str, Any]:
-    if "rematch" in request.POST:
-        return {}
-    club = request.access.club
-    twin = lookalikes.logged_by_another(club, check_play(club, draft), request.user)
-    return {"twin": twin} if twin else {}
-
-
-def _conflict(form: PlayForm, play: Play, conflict: StaleVersion) -> dict[str, Any]:
-    """Show what the other person did; saving again then overwrites it knowingly."""
-    seen = form.cleaned_data["version"] or 0
-    missed = [step for step in steps_of(play) if step.change.content["version"] > seen]
-    if missed:
-        form.data["version"] = missed[0].change.content["version"]  # type: ignore[index]
-    return {"conflict": conflict.message, "missed": missed}
-
-
-def _saved(request: ClubRequest, play: Play) -> HttpResponse:
-    if "another" in request.POST:
-        messages.success(request, _("Saved. Here is a fresh form for the same night."))
-        return redirect(reverse("log-play", args=[play.club.slug], query={"after": play.pk}))
-    return redirect(f"{play.get_absolute_url()}?saved")

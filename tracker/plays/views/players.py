@@ -7,12 +7,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from tracker.clubs.access import ClubRequest, club_view
+from tracker.clubs.locking import holds_club
 from tracker.clubs.models import Club, Player, Role
 from tracker.clubs.submitting import errors_as_messages, errors_into, posted
-from tracker.clubs.text import name_key
 from tracker.paging import numbered_page
 from tracker.plays import players
-from tracker.plays.forms import EditPlayerForm, MergeForm, PlayerForm
+from tracker.plays.anonymising import Forecast
+from tracker.plays.lookalikes import stored_twice
+from tracker.plays.player_forms import AnonymiseForm, EditPlayerForm, MergeForm, PlayerForm
 
 
 @club_view()
@@ -22,33 +24,59 @@ def player_list(request: ClubRequest, club: Club) -> HttpResponse:
         request.access.require(Role.MEMBER)
     if form.is_valid():
         with errors_into(form):
-            players.add_player(club, request.user, **form.cleaned_data)
+            player = players.add_player(club, request.user, **form.cleaned_data)
+            messages.success(request, _("%(name)s is added.") % {"name": player})
             return redirect("players", club.slug)
-    regulars = club.players.regulars().order_by("is_retired", "name_key")
+    regulars = club.players.regulars().order_by("is_retired", "sort_key")
     twin = None
     if form.has_error("name", "name_taken"):
-        twin = regulars.filter(name_key=name_key(request.POST["name"])).first()
+        twin = players.name_holder(Player(club=club, name=request.POST["name"]))
     context = {"form": form, "page": numbered_page(request, regulars, 120), "twin": twin}
+    if request.access.is_owner:
+        context["doubles"] = stored_twice(regulars)
     return render(request, "plays/players.html", context)
 
 
 @club_view(Role.MEMBER)
+@holds_club
 def edit_player(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     player = get_object_or_404(club.players, pk=pk)
     form = EditPlayerForm(posted(request), player, can_link=request.access.is_owner)
     if form.is_valid():
         with errors_into(form):
-            return redirect(players.update_player(player, request.user, **form.cleaned_data))
+            player = players.update_player(player, request.user, **form.cleaned_data)
+            messages.success(request, _("%(name)s is saved.") % {"name": player})
+            return redirect(player)
     return _edit_page(request, player, form=form)
 
 
 @club_view(Role.MEMBER)
 @require_POST
+@holds_club
 def claim_player(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    player = get_object_or_404(club.players, pk=pk, user=None)
+    player = get_object_or_404(club.players, pk=pk)
+    values = {"name": player}
+    if player.is_anonymised:
+        messages.error(request, _("That player is anonymised, and a link would tell who it was."))
+        return redirect(player)
+    if player.user not in (None, request.user):
+        messages.error(request, _("%(name)s is already linked to another account.") % values)
+        return redirect(player)
     with errors_as_messages(request):
         players.update_player(player, request.user, account=request.user)
+        messages.success(request, _("%(name)s is now linked to your account.") % values)
     return redirect(player)
+
+
+@club_view(Role.MEMBER)
+@require_POST
+@holds_club
+def unclaim_player(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
+    player = get_object_or_404(club.players, pk=pk)
+    if player.user == request.user:
+        players.update_player(player, request.user, account=None)
+    messages.success(request, _("%(name)s is not linked to your account now.") % {"name": player})
+    return redirect("which-player", club.slug)
 
 
 @club_view(Role.OWNER)
@@ -66,12 +94,20 @@ def merge_player(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
 
 
 @club_view(Role.OWNER)
-@require_POST
+@holds_club
 def anonymise_player(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    player = get_object_or_404(club.players, pk=pk)
-    with errors_as_messages(request):
-        players.anonymise_player(player, request.user)
-    return redirect(player)
+    player = get_object_or_404(Player.with_removed, club=club, pk=pk, merged_into=None)
+    way_back = (club if player.is_removed else player).get_absolute_url()
+    forecast = Forecast(player)
+    form = AnonymiseForm(posted(request), forecast)
+    if form.is_valid():
+        with errors_into(form):
+            player = players.anonymise_player(player, request.user, **form.cleaned_data)
+            message = _("The name is erased, from history too. This player is now %(name)s.")
+            messages.success(request, message % {"name": player})
+            return redirect(way_back)
+    context = {"player": player, "forecast": forecast, "form": form, "way_back": way_back}
+    return render(request, "plays/anonymise.html", context)
 
 
 @club_view(Role.OWNER)
@@ -79,6 +115,7 @@ def anonymise_player(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
 def delete_player(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     with errors_as_messages(request):
         players.delete_player(get_object_or_404(club.players, pk=pk), request.user)
+        messages.success(request, _("The player is deleted."))
         return redirect("players", club.slug)
     return redirect("edit-player", club.slug, pk)
 

@@ -1,0 +1,181 @@
+"""What logging, correcting and finishing a live game share: one form, and one way to answer it.
+
+The form arrives from a page, or from the browser's outbox. There a play may be changed or dropped
+after an earlier sending has arrived unknown to the phone, so the later one amends that play.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.views import View
+
+from games.variants import MIN_PLAYERS, VARIANTS
+from tracker.clubs.access import ClubRequest
+from tracker.clubs.membership import lock_club
+from tracker.clubs.models import Club
+from tracker.clubs.unsent import take_unsent
+from tracker.once import outbox
+from tracker.plays import lookalikes, recording
+from tracker.plays.board import Board
+from tracker.plays.checking import check_play
+from tracker.plays.drafts import PlayDraft
+from tracker.plays.forms import PlayForm
+from tracker.plays.history import Step, steps_of
+from tracker.plays.models import Play
+from tracker.plays.picking import picker
+from tracker.plays.questions import Question, doubts_about_names
+from tracker.plays.writing import StaleVersion
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+_OUTCOME = re.compile(r"/plays/(?P<play>\d+)/\?\w+=(?P<version>\d+)$")
+
+
+class PlayFormView(View):
+    request: ClubRequest
+    title: ClassVar["StrOrPromise"]
+    purpose: ClassVar[str]
+    """Tells the template and its script which form this is."""
+    confirmation = "saved"
+    """The parameter that makes the play's page confirm it."""
+
+    @property
+    def club(self) -> Club:
+        return self.request.access.club
+
+    def make_form(self, data: QueryDict | None) -> PlayForm:
+        raise NotImplementedError
+
+    def cancel_url(self) -> str:
+        return self.club.get_absolute_url()
+
+    def store(self, form: PlayForm) -> Play:
+        """Raises `Question` or `ValidationError`."""
+        raise NotImplementedError
+
+    def take_back(self, play: Play, version: int) -> None:
+        """For a sending that arrived, and was then dropped on the phone."""
+        raise ValidationError(_("It had already reached the server, so it was not dropped."))
+
+    def arrived_earlier(self) -> tuple[Play, int] | None:
+        """The play that an earlier sending stored, and the latest version of it that is ours."""
+        outcomes = outbox.replaced_and_arrived(self.request)
+        found = _OUTCOME.search(outcomes[-1]) if outcomes else None
+        plays = Play.with_deleted.with_seats().filter(club=self.club)
+        if found and (play := plays.filter(pk=found["play"]).first()):
+            return play, int(found["version"])
+        return None
+
+    def get(self, request: ClubRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._page(self.make_form(take_unsent(request)))
+
+    def post(self, request: ClubRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if "drop" in request.POST:
+            return self.drop()
+        form = self.make_form(request.POST)
+        try:
+            if form.is_valid():
+                with transaction.atomic():
+                    lock_club(self.club)  # so that no answer is stale by the time it is stored
+                    play = self._store_or_amend(form)
+                return self.saved(play)
+        except Question as question:
+            return self._not_saved(form, str(question), **question.context)
+        except ValidationError as refusal:
+            form.show_refusal(refusal)
+        return self._not_saved(form, form.problems()[0])
+
+    def saved(self, play: Play) -> HttpResponse:
+        address = f"{play.get_absolute_url()}?{self.confirmation}"
+        if outbox.from_outbox(self.request):
+            return outbox.done(f"{address}={play.version}", picker=picker(self.club))
+        return redirect(address)
+
+    def drop(self) -> HttpResponse:
+        """The person does not want it after all, or says that it is the play named by `drop`."""
+        if earlier := self.arrived_earlier():
+            try:
+                self.take_back(*earlier)
+            except ValidationError as refusal:
+                return outbox.refused(refusal.messages[0], play=earlier[0].get_absolute_url())
+        number = self.request.POST["drop"]
+        twin = self.club.plays.filter(pk=number[:18]).first() if number.isdecimal() else None
+        return redirect(twin or self.cancel_url())
+
+    def ask_about_names(self, form: PlayForm, play_id: int | None = None) -> None:
+        if doubts := doubts_about_names(self.club, form, play_id):
+            raise Question(doubts[0].question, doubts=doubts)
+
+    def ask_about_twin(self, draft: PlayDraft, play_id: int | None = None) -> None:
+        if "rematch" in self.request.POST:
+            return
+        checked = check_play(self.club, draft, play_id=play_id)
+        if twin := lookalikes.logged_by_another(self.club, checked, self.request.user):
+            raise Question(_("Same game, or a rematch?"), twin=twin)
+
+    def correct(self, form: PlayForm, play: Play, seen: int) -> Play:
+        """Repeating what is stored overwrites nobody, whichever version it was made from."""
+        guests = {seat.player_id for seat in play.seats.all()}
+        for seat in form.seats:
+            if seat.cleaned_data["guest_id"] not in guests:  # someone else has taken them out
+                seat.cleaned_data["guest_id"] = None
+        self.ask_about_names(form, play.pk)
+        draft = form.draft().with_guests(seat.player for seat in play.seats.all())
+        if recording.restates(check_play(self.club, draft, play_id=play.pk), play):
+            return play
+        try:
+            return recording.correct_play(play, draft, self.request.user, seen)
+        except StaleVersion as conflict:
+            steps = steps_of(play)
+            missed = [step for step in steps if step.change.content["version"] > seen]
+            theirs = _untouched_fields(form, steps, seen) | {"version": play.version}
+            context = {"changed_play": play, "missed": missed, "seen": theirs}
+            raise Question(conflict.messages[0], conflict=conflict.message, **context) from None
+
+    def _store_or_amend(self, form: PlayForm) -> Play:
+        if earlier := self.arrived_earlier():
+            play, ours = earlier
+            return self.correct(form, play, max(ours, form.cleaned_data["version"] or 0))
+        return self.store(form)
+
+    def _not_saved(self, form: PlayForm, summary: str, **context: Any) -> HttpResponse:
+        """`seen` holds what fields must now say, so that saving again overwrites knowingly."""
+        seen = context.pop("seen", {})
+        if outbox.from_outbox(self.request):
+            context |= {"form": form}
+            html = render_to_string("plays/form_questions.html", context, self.request)
+            return outbox.refused(summary, html=html, seen=seen, faulty=sorted(form.faulty_fields))
+        for name, value in seen.items():
+            form.data[name] = value  # type: ignore[index]
+        return self._page(form, **context)
+
+    def _page(self, form: PlayForm, **context: Any) -> HttpResponse:
+        context |= {
+            "view": self,
+            "form": form,
+            "picker": picker(self.club),
+            "board": Board(_("The board. Tap a column to give it to the chosen player.")),
+            "limits": {
+                "fewestPlayers": MIN_PLAYERS,
+                "variants": {
+                    slug: [one.target, one.most_columns] for slug, one in VARIANTS.items()
+                },
+            },
+        }
+        return render(self.request, "plays/form.html", context)
+
+
+def _untouched_fields(form: PlayForm, steps: Sequence[Step], seen: int) -> dict[str, Any]:
+    """The latest values of the fields that the person left as they were shown."""
+    contents = {step.change.content["version"]: step.change.content for step in steps}
+    shown, latest = contents.get(seen, {}), steps[0].change.content
+    posted = {name: str(value).replace("\r\n", "\n") for name, value in form.cleaned_data.items()}
+    return {name: latest[name] for name in posted if shown.get(name) == posted[name]}
