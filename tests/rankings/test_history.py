@@ -156,6 +156,7 @@ def test_a_merge_replays_the_ratings(club):
     assert rankings(club) == as_a_new_club(club)
 
 
+@pytest.mark.either_database
 def test_tied_newcomers_get_one_rating_in_every_listing_order(club):
     seats = draft("Ada", "Ben", "Cy", "Dev").players
     ratings = set()

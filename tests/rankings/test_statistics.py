@@ -125,7 +125,8 @@ def test_the_leaderboard_pages_and_refuses_bad_parameters(history, api):
 
 
 def test_saving_a_play_shows_what_it_changed(club, web):
-    log(club, "Ada", "Ben")
+    for winner, loser in [("Ben", "Ada"), ("Ada", "Ben")] * 3:
+        log(club, winner, loser)
     play = log(club, Ben=5, Ada=0)
     moves = web.get(f"/c/crag/plays/{play.pk}/?saved").context["moves"]
     assert [(row.name, row.rank, row.movement) for row in moves] == [("Ben", 1, 1), ("Ada", 2, -1)]
@@ -150,10 +151,10 @@ def test_the_chart_draws_a_bounded_number_of_points(club, web):
 def test_head_to_head(history, club, api):
     query = f"player={player(club, 'Ben').pk}&opponent={player(club, 'Cy').pk}"
     (row,) = api.get(f"{ROOT}/head-to-head/?{query}").json()["results"]
-    keys = ("plays", "wins", "losses", "ahead", "behind", "level")
-    assert [row[key] for key in keys] == [3, 1, 0, 2, 0, 1]
+    keys = ("plays", "wins", "losses", "ahead", "behind", "level", "order_unknown")
+    assert [row[key] for key in keys] == [3, 1, 0, 2, 0, 0, 1]
     (row,) = api.get(f"{ROOT}/head-to-head/?{query}&player_count=2").json()["results"]
-    assert [row[key] for key in keys] == [1, 1, 0, 1, 0, 0]
+    assert [row[key] for key in keys] == [1, 1, 0, 1, 0, 0, 0]
     assert len(api.get(f"{ROOT}/head-to-head/").json()["results"]) == 6
 
 

@@ -19,7 +19,8 @@ class MeetingSerializer(serializers.Serializer):
     losses = serializers.IntegerField(help_text="Plays that the opponent won.")
     ahead = serializers.IntegerField(help_text="Plays with a better place than the opponent.")
     behind = serializers.IntegerField()
-    level = serializers.IntegerField()
+    level = serializers.IntegerField(help_text="Plays in which they are known to share a place.")
+    order_unknown = serializers.IntegerField(help_text="Plays that both lost, with no places.")
 
 
 class HeadToHeadSerializer(serializers.Serializer):

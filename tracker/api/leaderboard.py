@@ -34,7 +34,9 @@ class RatedPlayerSerializer(serializers.Serializer):
 class RowSerializer(RatedPlayerSerializer, ScoreSerializer):
     rank = serializers.IntegerField()
     movement = serializers.IntegerField(
-        allow_null=True, help_text="Places gained on the latest night. Null for a new entry."
+        allow_null=True,
+        help_text="Places gained since before the latest night. Null for a new entry. "
+        "By rating, it is 0 while provisional, and null on the night of the fifth play.",
     )
     retired = serializers.BooleanField()
     form = serializers.SerializerMethodField(help_text="The last five plays, oldest first.")

@@ -132,6 +132,12 @@ class LiveGameSerializer(serializers.Serializer):
     stopping_wins = serializers.BooleanField(source="position.stopping_wins")
     luck = serializers.SerializerMethodField(help_text="By seat.")
     play = serializers.SerializerMethodField(help_text="The recorded play, once over.")
+    winner = serializers.CharField(
+        source="verdict.winner", allow_null=True, help_text="The name of that play's winner."
+    )
+    corrected = serializers.BooleanField(
+        source="verdict.was_corrected", help_text="Whether the play now differs from the board."
+    )
 
     def to_representation(self, game: LiveGame) -> Any:
         return super().to_representation(Scene(game, game.logbook()))
@@ -161,7 +167,8 @@ class LiveViewSet(
     filterset_class = LiveFilter
 
     def get_queryset(self) -> QuerySet[LiveGame]:
-        return self.club.live_games.with_seats().prefetch_related("events").order_by("-id")
+        games = self.club.live_games.with_logs().prefetch_related("play__seats__player")
+        return games.order_by("-id")
 
     @extend_schema(request=StartSerializer, responses={201: LiveGameSerializer})
     def create(self, request: Request, **kwargs: Any) -> Response:

@@ -6,16 +6,19 @@ from rest_framework import serializers
 
 from tracker.api.statistics_view import StatisticsView
 from tracker.rankings.filters import Selection
-from tracker.rankings.nights import recap
+from tracker.rankings.nights import Recap, recap
 
 
-class NightRowSerializer(serializers.Serializer):
-    player = serializers.IntegerField()
+class NightScoreSerializer(serializers.Serializer):
     name = serializers.CharField()
     plays = serializers.IntegerField()
     wins = serializers.IntegerField()
     wins_above_expected = serializers.FloatField()
-    rating = serializers.FloatField()
+
+
+class NightRowSerializer(NightScoreSerializer):
+    player = serializers.IntegerField()
+    rating = serializers.FloatField(help_text="At the end of the night.")
     rating_change = serializers.FloatField()
 
 
@@ -28,10 +31,17 @@ class RecordSerializer(serializers.Serializer):
 class RecapSerializer(serializers.Serializer):
     played_on = serializers.DateField()
     plays = serializers.IntegerField()
-    winners = NightRowSerializer(many=True)
+    hidden_plays = serializers.IntegerField(help_text="Those that the filters leave out.")
+    headline = serializers.CharField()
+    winners = NightRowSerializer(many=True, help_text="Empty if only guests won the night.")
+    guest_winners = NightScoreSerializer(many=True)
     players = NightRowSerializer(many=True, source="rows")
+    guests = NightScoreSerializer(many=True, help_text="Guests of one name count as one.")
     records = RecordSerializer(many=True)
-    text = serializers.CharField(help_text="To paste into a group chat.")
+    text = serializers.SerializerMethodField(help_text="To paste into a group chat.")
+
+    def get_text(self, night: Recap) -> str:
+        return night.chat_text(self.context["request"])
 
 
 _DAY = OpenApiParameter("day", OpenApiTypes.DATE, "path")
@@ -44,4 +54,5 @@ class NightView(StatisticsView):
     serializer_class = RecapSerializer
 
     def answer(self, selection: Selection) -> Any:
-        return RecapSerializer(recap(selection, self.kwargs["day"])).data
+        night = recap(selection, self.kwargs["day"])
+        return RecapSerializer(night, context={"request": self.request}).data

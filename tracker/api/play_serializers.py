@@ -77,6 +77,10 @@ class PlaySerializer(StrictSerializer):
         )
 
 
+class RestoredPlaySerializer(PlaySerializer):
+    notice = serializers.CharField(required=False, help_text="What differs from before, if any.")
+
+
 class VersionSerializer(StrictSerializer):
     version = serializers.IntegerField(required=False)
 

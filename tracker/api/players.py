@@ -13,7 +13,7 @@ from tracker.api.club_view import ClubView
 from tracker.api.parsing import StrictSerializer, validated
 from tracker.api.permissions import author
 from tracker.clubs.models import Player, Role
-from tracker.clubs.text import name_key, refusal
+from tracker.clubs.text import name_key, refusal, spelling_key
 from tracker.plays import players
 from tracker.rankings.filters import FlagFilter
 
@@ -53,12 +53,17 @@ class MergeSerializer(StrictSerializer):
 
 
 class PlayerFilter(filters.FilterSet):
-    name = filters.CharFilter(method="by_name", label="The whole name, in any case.")
+    name = filters.CharFilter(
+        method="by_name", label="The whole name, in any case and with any apostrophe."
+    )
     retired = FlagFilter("is_retired")
     guest = FlagFilter("is_guest", label="Guests are listed only when this is true.")
 
     def by_name(self, queryset: QuerySet[Player], field: str, name: str) -> QuerySet[Player]:
-        return queryset.filter(name_key=name_key(name))
+        namesakes = queryset.filter(name_key=name_key(name))
+        # Between regulars whom only an apostrophe tells apart, an exact spelling picks.
+        exact = namesakes.filter(spelling_key=spelling_key(name))
+        return exact if exact.filter(is_guest=False).exists() else namesakes
 
 
 class PlayerViewSet(ClubView, viewsets.ModelViewSet):
@@ -69,6 +74,8 @@ class PlayerViewSet(ClubView, viewsets.ModelViewSet):
     roles = dict.fromkeys(["destroy", "merge", "anonymise"], Role.OWNER)
 
     def get_queryset(self) -> QuerySet[Player]:
+        if self.action == "anonymise":
+            return Player.with_removed.filter(club=self.club, merged_into=None)
         everyone = self.club.players.select_related("user").order_by("id")
         if self.action == "list" and not self.request.query_params.get("guest"):
             return everyone.filter(is_guest=False)
@@ -99,6 +106,9 @@ class PlayerViewSet(ClubView, viewsets.ModelViewSet):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def anonymise(self, request: Request, **kwargs: Any) -> Response:
-        """Replace the name for good, in history too."""
+        """Replace the name for good, in history too. Also for a deleted player or guest.
+
+        Notes, locations, file names, the account and copies made earlier are left as they are.
+        """
         player = players.anonymise_player(self.get_object(), author(request))
         return Response(self.get_serializer(player).data)

@@ -18,6 +18,7 @@ from tracker.api.play_serializers import (
     ChangeSerializer,
     MoveSerializer,
     PlaySerializer,
+    RestoredPlaySerializer,
     VersionSerializer,
 )
 from tracker.clubs.membership import lock_club
@@ -89,12 +90,14 @@ class PlayViewSet(ClubView, viewsets.ModelViewSet):
         history.name_the_players(changes)
         return self.get_paginated_response(ChangeSerializer(changes, many=True).data)
 
-    @extend_schema(request=None)
+    @extend_schema(request=None, responses=RestoredPlaySerializer)
     @action(detail=True, methods=["post"])
     def restore(self, request: Request, **kwargs: Any) -> Response:
-        """Bring a deleted play back."""
-        play = recording.restore_play(self._even_if_deleted(), author(request))
-        return Response(self._shown(play))
+        """Bring a deleted play back. Of two players since merged, one comes back as a guest."""
+        play = self._even_if_deleted()
+        notice = recording.restoring_notice(play)
+        recording.restore_play(play, author(request))
+        return Response({**self._shown(play), **({"notice": notice} if notice else {})})
 
     @extend_schema(request=MoveSerializer)
     @action(detail=True, methods=["post"])

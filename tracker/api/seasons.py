@@ -24,7 +24,10 @@ class SeasonSerializer(StrictSerializer):
     ends_on = serializers.DateField(help_text="Inclusive.")
     finished = serializers.BooleanField(read_only=True)
     leaders = LeaderSerializer(
-        many=True, read_only=True, help_text="The best of those with enough plays."
+        many=True, read_only=True, help_text="The best of those who qualify for the title."
+    )
+    title_note = serializers.CharField(
+        read_only=True, help_text="Why nobody leads, or why the leaders are not rank 1; or empty."
     )
     champions = LeaderSerializer(many=True, read_only=True, help_text="The leaders, once finished.")
 

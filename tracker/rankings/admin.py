@@ -7,7 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
+from tracker.clubs.membership import lock_club
 from tracker.clubs.models import Club
+from tracker.once.admin import StaleCheckedAdmin
+from tracker.once.stale import StaleCheckedForm
 from tracker.paging import numbered_page
 from tracker.plays.admin.base import ClubDataAdmin, ReadOnlyAdmin, author
 from tracker.rankings import seasons
@@ -33,20 +36,23 @@ class LeaderboardAdmin(ReadOnlyAdmin):
         return TemplateResponse(request, "admin/rankings/leaderboard.html", context)
 
 
-class SeasonAdminForm(forms.ModelForm):
+class SeasonAdminForm(StaleCheckedForm, forms.ModelForm):
     def clean(self) -> None:
-        if not self.errors:
-            values = {"club": getattr(self.instance, "club", None), **self.cleaned_data}
-            seasons.check_season(Season(pk=self.instance.pk, **values))
+        if self.errors:
+            return
+        club = self.cleaned_data.get("club") or self.instance.club
+        lock_club(club)  # held until the admin's transaction ends, so the check stays true
+        fields = {name: self.cleaned_data[name] for name in ("name", "starts_on", "ends_on")}
+        seasons.check_season(Season(pk=self.instance.pk, club=club, **fields))
 
 
 @admin.register(Season)
-class SeasonAdmin(ClubDataAdmin):
+class SeasonAdmin(ClubDataAdmin, StaleCheckedAdmin):
     form = SeasonAdminForm
     list_display = ["name", "club", "starts_on", "ends_on"]
     list_filter = ["club"]
     list_select_related = ["club"]
-    search_fields = ["name"]
+    search_fields = ["name__holds"]
 
     def save_model(self, request: HttpRequest, obj: Season, form: Any, change: bool) -> None:
         seasons.save_season(obj, author(request))

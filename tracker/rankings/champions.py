@@ -1,27 +1,82 @@
 """Who leads each season, and who won those that are over."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from django.db.models import F, Max
+from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from tracker.clubs.models import Club, Measure
 from tracker.rankings.leaderboard import SCORE_SUMS, Row, make_row, rank
 from tracker.rankings.models import RatedSeat, Season
 from tracker.rankings.remembering import remembered
 
+MOST_NAMES = 3
+
+
+class Title(NamedTuple):
+    leaders: list[Row]
+    note: str
+
 
 def with_leaders(club: Club, seasons: Sequence[Season]) -> list[Season]:
-    """Fill in `leaders`: the best of those with enough plays, several if they tie."""
+    """Fill in `leaders`, several if they tie, and `title_note`."""
     ids = [season.pk for season in seasons]
-    leaders = remembered(club, ("champions", ids), lambda: _leaders(club, ids))
+    titles = remembered(club, ("champions", ids), lambda: _titles(club, ids))
     for season in seasons:
-        season.leaders = leaders.get(season.pk, [])
+        season.leaders, season.title_note = titles[season.pk]
     return list(seasons)
 
 
-def _leaders(club: Club, seasons: list[int]) -> dict[int, list[Row]]:
+def _titles(club: Club, seasons: list[int]) -> dict[int, Title]:
+    tables, measure = _tables(club, seasons), Measure(club.seasons_ranked_by)
+    fewest = max(club.champion_min_plays, 1)
+    return {season: _title(rank(tables[season], measure), fewest) for season in seasons}
+
+
+def _title(table: list[Row], fewest: int) -> Title:
+    """Turning up is not enough: a losing record takes the title only by topping a real contest."""
+    qualified = [row for row in table if row.plays >= fewest]
+    if not qualified:
+        return Title([], _("Nobody has enough plays for the title."))
+    contested = len(qualified) > 1
+    worthy = [
+        row
+        for row in qualified
+        if row.wins_above_expected >= 0 or (row.wins and row.rank == 1 and contested)
+    ]
+    if not worthy:
+        return Title([], _("Nobody with enough plays for the title has won an even share of them."))
+    best = worthy[0].rank
+    note = " ".join(_why_not([row for row in table if row.rank < best], fewest))
+    return Title([row for row in worthy if row.rank == best], note)
+
+
+def _why_not(higher: list[Row], fewest: int) -> Iterator[str]:
+    if absent := [row for row in higher if row.plays < fewest]:
+        yield ngettext(
+            "%(names)s ranks higher, but has fewer than the %(plays)d plays that the title needs.",
+            "%(names)s rank higher, but have fewer than the %(plays)d plays that the title needs.",
+            len(absent),
+        ) % {"names": _names(absent), "plays": fewest}
+    if losing := [row for row in higher if row.plays >= fewest]:
+        yield ngettext(
+            "%(names)s ranks higher, but has won less than an even share.",
+            "%(names)s rank higher, but have won less than an even share.",
+            len(losing),
+        ) % {"names": _names(losing)}
+
+
+def _names(rows: list[Row]) -> str:
+    if len(rows) > MOST_NAMES:
+        return _("%(count)d players") % {"count": len(rows)}
+    return str(get_text_list([row.name for row in rows], _("and")))
+
+
+def _tables(club: Club, seasons: list[int]) -> defaultdict[int, list[Row]]:
     in_season = club.rated_seats.filter(
         is_guest=False,
         club__seasons__in=seasons,
@@ -31,17 +86,12 @@ def _leaders(club: Club, seasons: list[int]) -> dict[int, list[Row]]:
     sums: Any = in_season.values_list("club__seasons", "player").annotate(
         last=Max("pk"), **SCORE_SUMS
     )
-    qualified = sums.filter(plays__gte=club.champion_min_plays)
-    last_seats = RatedSeat.objects.filter(pk__in=qualified.values("last")).values_list(
+    last_seats = RatedSeat.objects.filter(pk__in=sums.values("last")).values_list(
         "pk", "player__name", "player__is_retired", "mean", "variance", "number"
     )
     states = {seat: state for seat, *state in last_seats}
     tables = defaultdict(list)
-    for season, player, last, *score in qualified:
+    for season, player, last, *score in sums:
         if last in states:  # a write may come between the two reads
             tables[season].append(make_row(player, score, *states[last]))
-    measure = Measure(club.seasons_ranked_by)
-    return {
-        season: [row for row in rank(rows, measure) if row.rank == 1]
-        for season, rows in tables.items()
-    }
+    return tables

@@ -12,6 +12,7 @@ from tracker.plays.board import Board
 from tracker.rankings.leaderboard import Row
 from tracker.rankings.profiles import CurvePoint
 from tracker.rankings.rates import Rate
+from tracker.rankings.rounding import percentage, rounded
 
 HEAT_LEVELS = 5
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 408, 10, 190
@@ -45,14 +46,13 @@ class RatingChart:
     def description(self) -> str:
         first, last = self.points[0], self.points[-1]
         return _(
-            "Rating from %(first).0f on %(start)s to %(last).0f on %(end)s, "
-            "give or take %(deviation).0f."
+            "Rating from %(first)d on %(start)s to %(last)d on %(end)s, give or take %(deviation)d."
         ) % {
-            "first": first.rating,
+            "first": rounded(first.rating),
             "start": date_format(first.played_on),
-            "last": last.rating,
+            "last": rounded(last.rating),
             "end": date_format(last.played_on),
-            "deviation": last.deviation,
+            "deviation": rounded(last.deviation),
         }
 
     @property
@@ -89,9 +89,9 @@ def heat_board(rates: Mapping[int, Rate], subject: str) -> Board:
     """The board with the commoner columns brighter, and each one's percentage at its foot."""
     shares = {column: rate.rate or 0 for column, rate in rates.items()}
     highest = max(shares.values()) or 1
-    listing = ", ".join(f"{column}: {share:.0%}" for column, share in shares.items())
+    listing = ", ".join(f"{column}: {percentage(share)}" for column, share in shares.items())
     return Board(
         f"{subject} {listing}.",
         styles={c: f"heat h{ceil(HEAT_LEVELS * share / highest)}" for c, share in shares.items()},
-        captions={column: f"{share:.0%}" for column, share in shares.items()},
+        captions={column: percentage(share) for column, share in shares.items()},
     )

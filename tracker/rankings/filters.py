@@ -1,6 +1,6 @@
 """Which plays are counted. Pages and the API share these filters."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import date
 from typing import Any
 
@@ -9,11 +9,13 @@ from django import forms
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.lookups import GreaterThan
 from django.utils.http import urlencode
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema_field
 
 from games.board import COLUMNS, to_mask
-from games.variants import MAX_PLAYERS, MIN_PLAYERS
+from games.results import InvalidResult, check_player_count
+from games.variants import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from tracker.clubs.models import Club, Measure, Player
 from tracker.clubs.widgets import LongSelect
 from tracker.plays.forms import variant_choices
@@ -47,6 +49,16 @@ class ClubFilterSet(filters.FilterSet):
         """Equal for two sets of filters that ask the same."""
         values = ((name, self.value(name)) for name in self.filters)
         return [(name, getattr(value, "pk", value)) for name, value in values if value is not None]
+
+    def query_of(self, names: Container[str]) -> str:
+        chosen = [pair for pair in self.question if pair[0] in names]
+        return f"?{urlencode(chosen)}" if chosen else ""
+
+    @property
+    def cleared_query(self) -> str:
+        """Without the folded filters. The leading ones say what the page is about, and stay."""
+        kept = {name: self.data[name] for name in self.leading if name in self.data}
+        return f"?{urlencode(kept)}" if kept else ""
 
     @property
     def leading_fields(self) -> list[forms.BoundField]:
@@ -98,7 +110,7 @@ def player_filter(label: Any, **options: Any) -> ByIdFilter:
 
 def offer_players(filterset: ClubFilterSet, *names: str) -> None:
     """Fill these selects with one query, and with a bounded number of options."""
-    players = filterset.club.players.regulars().order_by("name_key")
+    players = filterset.club.players.regulars().order_by("sort_key")
     listed = dict(players.values_list("pk", "name")[:LISTED_PLAYERS])
     for name in names:
         chosen = {player.pk: player.name} if (player := filterset.value(name)) else {}
@@ -145,8 +157,49 @@ class Selection(ClubFilterSet):
     @property
     def query(self) -> str:
         """Carries the choice of plays over to another page."""
-        chosen = [pair for pair in self.question if pair[0] in Selection.base_filters]
-        return f"?{urlencode(chosen)}" if chosen else ""
+        return self.query_of(Selection.base_filters)
+
+    @property
+    def chosen_season(self) -> Season | None:
+        season: Season | None = self.value("season")
+        return season
+
+    @property
+    def narrowing(self) -> list[str]:
+        """The names of the filters in force that leave plays out."""
+        return [
+            name for name, _value in self.question if self.filters[name].method != "as_an_option"
+        ]
+
+    @property
+    def season_alone(self) -> Season | None:
+        return self.chosen_season if self.narrowing == ["season"] else None
+
+    @property
+    def is_all_time(self) -> bool:
+        return not (self.value("played_from") or self.last_day)
+
+    @property
+    def dates_reversed(self) -> bool:
+        first, last = self.value("played_from"), self.value("played_to")
+        return bool(first and last and first > last)
+
+    @property
+    def contradiction(self) -> str:
+        """Why no play could ever match. Not an error, since the API answers with nothing."""
+        if self.dates_reversed:
+            return gettext("“From” is after “To”, so no play can match.")
+        season, first, last = map(self.value, ("season", "played_from", "played_to"))
+        if season and ((first and first > season.ends_on) or (last and last < season.starts_on)):
+            return gettext("These dates are outside %(season)s, so no play can match.") % {
+                "season": season
+            }
+        if (variant := self.value("variant")) and (count := self.value("player_count")):
+            try:
+                check_player_count(VARIANTS[variant], int(count))
+            except InvalidResult as refusal:
+                return refusal.faults[0].message.render(gettext)
+        return ""
 
     @property
     def last_day(self) -> date | None:
@@ -191,6 +244,11 @@ class LeaderboardFilter(Selection):
     sort = filters.ChoiceFilter(
         label=_("Sort by"), choices=[*SORTS.items()], empty_label=_("Rank"), method="as_an_option"
     )
+
+    @property
+    def ranking_query(self) -> str:
+        """Carries over all that decides a rank."""
+        return self.query_of(self.filters.keys() - {"sort"})
 
     @property
     def with_retired(self) -> bool:

@@ -1,9 +1,10 @@
 from django import forms
 
+from tracker.once.stale import StaleCheckedForm
 from tracker.rankings.models import Season
 
 
-class SeasonForm(forms.ModelForm):
+class SeasonForm(StaleCheckedForm, forms.ModelForm):
     class Meta:
         model = Season
         fields = ["name", "starts_on", "ends_on"]

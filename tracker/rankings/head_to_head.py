@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, F, Q, QuerySet
 
 from tracker.clubs.models import Player
+from tracker.clubs.text import sort_key
 from tracker.rankings.filters import Selection
 from tracker.rankings.models import Matchup, RatedSeat
 from tracker.rankings.rates import Rate
@@ -28,11 +29,11 @@ class Meeting(Rivalry):
 
     @property
     def finished_ahead(self) -> Rate:
-        return Rate(self.ahead, self.plays)
+        return Rate(self.ahead, self.compared)
 
     @property
     def edge(self) -> float:
-        return (self.ahead - self.behind) / (self.plays + _DOUBT)
+        return (self.ahead - self.behind) / (self.compared + _DOUBT)
 
 
 class Grid(NamedTuple):
@@ -58,7 +59,9 @@ def against_everyone(selection: Selection, player: Player) -> list[Meeting]:
         met = Matchup.objects.filter(player=player).values("opponent")
         names = dict(Player.objects.filter(pk__in=met).values_list("pk", "name"))
         names[player.pk] = player.name
-        return sorted(_named(rivalries, names), key=lambda one: (-one.edge, one.opponent_name))
+        return sorted(
+            _named(rivalries, names), key=lambda one: (-one.edge, sort_key(one.opponent_name))
+        )
 
     return remembered(selection.club, ("rivals", selection.question, player.pk), work_out)
 
@@ -83,10 +86,10 @@ def grid(selection: Selection) -> Grid:
             busiest = busiest.annotate(plays=Count("pk"))
         active = busiest.filter(player__is_retired=False).order_by("-plays", "player_id")
         ids = list(active.values_list("player", flat=True)[:GRID_PLAYERS])
-        players = Player.objects.filter(pk__in=ids).order_by("name_key")
+        players = Player.objects.filter(pk__in=ids).order_by("sort_key")
         names = dict(players.values_list("pk", "name"))
         meetings = _named(_among(selection, ids), names)
-        meetings.sort(key=lambda one: (one.name, one.opponent_name))
+        meetings.sort(key=lambda one: (sort_key(one.name), sort_key(one.opponent_name)))
         return Grid(names, {(one.player, one.opponent): one for one in meetings})
 
     return remembered(selection.club, ("grid", selection.question), work_out)
@@ -113,6 +116,7 @@ def _counted(seats: QuerySet[RatedSeat], **only: Any) -> dict[tuple[int, int], R
         losses=Count("place", filter=Q(play__rated_seats__place=1)),
         ahead=Count("place", filter=Q(place__lt=theirs)),
         behind=Count("place", filter=Q(place__gt=theirs)),
+        order_unknown=Count("place", filter=Q(place=theirs, places_known=False)),
     )
     return {(player, opponent): Rivalry(*counts) for player, opponent, *counts in rows}
 

@@ -7,11 +7,12 @@ from datetime import date
 from itertools import groupby
 from math import hypot
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Sum
 
 from tracker.clubs.models import Measure
+from tracker.clubs.text import sort_key
 from tracker.plays.models import Play
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.method import PROVISIONAL_PLAYS, deviation_of, rating_of
@@ -46,7 +47,7 @@ class Row(Score):
     """All their plays up to the period's end, selected or not."""
     rank: int = 0
     movement: int | None = 0
-    """Places gained on the latest night; None for someone who was not listed before it."""
+    """Places gained since before the latest night; None for a new entry."""
 
     @property
     def provisional(self) -> bool:
@@ -62,6 +63,16 @@ class Leaderboard:
     """The leader and those who may well be as good; empty if the lead is clear."""
 
 
+class _Gain(NamedTuple):
+    plays: int
+    wins: int
+    expected_twelfths: int
+    points: float
+
+
+_NO_GAIN = _Gain(0, 0, 0, 0.0)
+
+
 def leaderboard(selection: LeaderboardFilter) -> Leaderboard:
     question = ("leaderboard", selection.question)
     return remembered(selection.club, question, lambda: _work_out(selection))
@@ -72,13 +83,20 @@ def after_play(play: Play) -> list[Row]:
     board = leaderboard(LeaderboardFilter(club=play.club))
     _mark_movement(board.rows, play.rated_seats.all(), board.ranked_by, 1)
     seated = {seat.player_id for seat in play.seats.all()}
-    return [row for row in board.rows if row.player in seated]
+    rows = [row for row in board.rows if row.player in seated]
+    later = Q(played_on__gt=play.played_on) | Q(position__gt=play.position)
+    since = play.club.rated_seats.filter(later, played_on__gte=play.played_on)
+    if board.ranked_by == Measure.RATING and since.exists():
+        # Every later play was rated again, so this one's points no longer say what it moved.
+        for row in rows:
+            row.movement = None if row.plays == 1 else 0
+    return rows
 
 
 def rank(rows: Iterable[Row], measure: Measure) -> list[Row]:
     """Sort the rows and number them. Equal values share a rank."""
     merit = _merit(measure)
-    ranked = sorted(rows, key=lambda row: row.name.casefold())
+    ranked = sorted(rows, key=lambda row: sort_key(row.name))
     ranked.sort(key=merit)
     number = 1
     for _equal, tied in groupby(ranked, merit):
@@ -117,7 +135,11 @@ def _work_out(selection: LeaderboardFilter) -> Leaderboard:
     seats = selection.seats()
     night = seats.order_by("-played_on").values_list("played_on", flat=True).first()
     if night:
-        _mark_movement(rows, seats.filter(played_on=night), measure, fewest)
+        rated = None
+        if measure == Measure.RATING and not selection.is_everything:
+            days = night, selection.last_day or date.max
+            rated = selection.club.rated_seats.filter(played_on__range=days)
+        _mark_movement(rows, seats.filter(played_on=night), measure, fewest, rated)
     close = _too_close_to_call(rows) if measure == Measure.RATING else []
     return Leaderboard(measure, _sorted(rows, selection.value("sort")), night, close)
 
@@ -141,32 +163,52 @@ def _rows(selection: LeaderboardFilter) -> Iterator[Row]:
 
 
 def _mark_movement(
-    rows: list[Row], recent: QuerySet[RatedSeat], measure: Measure, fewest: int
+    rows: list[Row],
+    recent: QuerySet[RatedSeat],
+    measure: Measure,
+    fewest: int,
+    rated: QuerySet[RatedSeat] | None = None,
 ) -> None:
-    """Compare each rank with what it would be without the recent seats."""
-    gains = {
-        player: gain
-        for player, *gain in recent.values_list("player").annotate(
-            **{name: SCORE_SUMS[name] for name in ("plays", "wins", "expected_twelfths")},
-            points=Sum("rating_change"),
-        )
-    }
+    """Compare each rank with what it was before the recent seats.
+
+    `rated` are all that have moved a rating since then, where a filter hides some of them.
+    """
+    gains = _gains(recent)
+    rating_gains = gains if rated is None else _gains(rated)
+    earlier = [
+        _without(row, gains.get(row.player, _NO_GAIN), rating_gains.get(row.player, _NO_GAIN))
+        for row in rows
+    ]
     merit = _merit(measure)
-    earlier = (_without(row, *gains[row.player]) if row.player in gains else row for row in rows)
-    merits = [merit(row) if row.plays >= fewest else None for row in earlier]
-    field = sorted(value for value in merits if value is not None)
-    for row, value in zip(rows, merits, strict=True):
-        row.movement = None if value is None else bisect_left(field, value) + 1 - row.rank
+    field = sorted(merit(before) for before in earlier if before.plays >= fewest)
+    for row, before in zip(rows, earlier, strict=True):
+        if before.plays < fewest:
+            row.movement = None
+        elif measure == Measure.RATING and before.provisional:
+            # Their place came from being listed last, so leaving it is no climb.
+            row.movement = 0 if row.provisional else None
+        else:
+            row.movement = bisect_left(field, merit(before)) + 1 - row.rank
 
 
-def _without(row: Row, plays: int, wins: int, expected_twelfths: int, points: float) -> Row:
+def _gains(seats: QuerySet[RatedSeat]) -> dict[int, _Gain]:
+    sums = seats.values_list("player").annotate(
+        **{name: SCORE_SUMS[name] for name in ("plays", "wins", "expected_twelfths")},
+        points=Sum("rating_change"),
+    )
+    return {player: _Gain(*gain) for player, *gain in sums}
+
+
+def _without(row: Row, counted: _Gain, rated: _Gain) -> Row:
+    if counted is rated is _NO_GAIN:
+        return row
     return replace(
         row,
-        plays=row.plays - plays,
-        wins=row.wins - wins,
-        expected_twelfths=row.expected_twelfths - expected_twelfths,
-        rating=row.rating - points,
-        rated_plays=row.rated_plays - plays,
+        plays=row.plays - counted.plays,
+        wins=row.wins - counted.wins,
+        expected_twelfths=row.expected_twelfths - counted.expected_twelfths,
+        rating=row.rating - rated.points,
+        rated_plays=row.rated_plays - rated.plays,
     )
 
 
@@ -185,6 +227,6 @@ def _sorted(rows: list[Row], by: str | None) -> list[Row]:
     if by is None:
         return rows
     if by == "name":
-        return sorted(rows, key=lambda row: row.name.casefold())
+        return sorted(rows, key=lambda row: sort_key(row.name))
     sign = 1 if by == "average_place" else -1
     return sorted(rows, key=lambda row: (getattr(row, by) is None, sign * (getattr(row, by) or 0)))

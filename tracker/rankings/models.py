@@ -27,6 +27,8 @@ class Season(models.Model):
 
     leaders: Sequence[Any] = ()
     """Leaderboard rows, filled in by `tracker.rankings.champions`."""
+    title_note = ""
+    """Why nobody leads, or why the leaders are not first in the table. Filled in likewise."""
 
     class Meta:
         ordering = ["-starts_on", "-id"]
@@ -159,6 +161,7 @@ class Matchup(models.Model):
     losses = models.IntegerField()
     ahead = models.IntegerField()
     behind = models.IntegerField()
+    order_unknown = models.IntegerField(default=0)
 
     class Meta:
         constraints = [

@@ -1,18 +1,23 @@
 """The recap of one game night."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from tracker.clubs.text import name_key, sort_key
 from tracker.rankings.filters import Selection
 from tracker.rankings.models import RatedSeat
 from tracker.rankings.records import Record, records_broken
 from tracker.rankings.remembering import remembered
+from tracker.rankings.rounding import rounded
 from tracker.rankings.tallies import TWELFTHS, Score
 
 
@@ -21,7 +26,21 @@ class NightRow(Score):
     player: int
     name: str
     rating: float
+    """At the end of the night, whatever the filter."""
     rating_change: float
+    guest: bool = False
+    """Then `player` is the first of their seats, and the rating means nothing."""
+
+    @property
+    def label(self) -> str:
+        return _("%(name)s (guest)") % {"name": self.name} if self.guest else self.name
+
+    @property
+    def line(self) -> str:
+        record = f"{self.label}: {self.wins}–{self.losses}"
+        if self.guest:
+            return record
+        return f"{record}, {rounded(self.rating)} ({rounded(self.rating_change):+})"
 
 
 @dataclass(frozen=True)
@@ -29,35 +48,57 @@ class Recap:
     club_name: str
     played_on: date
     plays: int
-    rows: list[NightRow]
+    everyone: list[NightRow]
     """By wins, then by wins above expectation."""
     records: list[Record]
+    hidden_plays: int
+    """Those of the night that the filter leaves out."""
+    path: str
+    """Of its page, with the filter."""
+
+    @property
+    def rows(self) -> list[NightRow]:
+        return [row for row in self.everyone if not row.guest]
+
+    @property
+    def guests(self) -> list[NightRow]:
+        return [row for row in self.everyone if row.guest]
 
     @property
     def winners(self) -> list[NightRow]:
-        return [row for row in self.rows if row.wins and _merit(row) == _merit(self.rows[0])]
+        return [row for row in self._best if not row.guest]
+
+    @property
+    def guest_winners(self) -> list[NightRow]:
+        return [row for row in self._best if row.guest]
+
+    @property
+    def _best(self) -> list[NightRow]:
+        return [row for row in self.everyone if _merit(row) == _merit(self.everyone[0])]
 
     @property
     def headline(self) -> str:
         if not self.plays:
-            return _("No plays that day")
-        if not (names := [row.name for row in self.winners]):
-            return _("A guest won the night")
+            return _("No plays match that day") if self.hidden_plays else _("No plays that day")
+        names = [row.label for row in self._best]
         wording = ngettext("%(names)s won the night", "%(names)s shared the night", len(names))
-        return wording % {"names": get_text_list([*names], _("and"))}
+        verdict = wording % {"names": get_text_list([*names], _("and"))}
+        if not self.hidden_plays:
+            return verdict
+        values = {"verdict": verdict, "some": self.plays, "all": self.plays + self.hidden_plays}
+        return _("%(verdict)s, counting %(some)d of its %(all)d plays") % values
 
     @property
     def text(self) -> str:
-        """To paste into a group chat."""
         games = ngettext("%(count)d game", "%(count)d games", self.plays) % {"count": self.plays}
         lines = [f"🎲 {self.club_name}, {date_format(self.played_on, 'l j F')}: {games}"]
-        lines += [f"🏆 {self.headline}", ""]
-        lines += [
-            f"{row.name}: {row.wins}–{row.losses}, {row.rating:.0f} ({row.rating_change:+z.0f})"
-            for row in self.rows
-        ]
-        lines += [""] + [f"⭐ {record.text}" for record in self.records]
+        lines += [f"🏆 {self.headline}", "", *(row.line for row in self.everyone)]
+        lines += ["", *(f"⭐ {record.text}" for record in self.records)]
         return "\n".join(lines).strip()
+
+    def chat_text(self, request: HttpRequest) -> str:
+        """To paste into a group chat. The link's host is the reader's, so it is not remembered."""
+        return f"{self.text}\n\n{request.build_absolute_uri(self.path)}"
 
 
 def recap(selection: Selection, day: date) -> Recap:
@@ -66,25 +107,48 @@ def recap(selection: Selection, day: date) -> Recap:
 
 
 def _work_out(selection: Selection, day: date) -> Recap:
-    night = selection.seats().filter(played_on=day).select_related("player").order_by("position")
-    seats = list(night)
-    regulars = [seat for seat in seats if not seat.is_guest]
-    by_player = defaultdict(list)
-    for seat in regulars:
-        by_player[seat.player_id].append(seat)
-    rows = sorted(map(_row, by_player.values()), key=lambda row: (_merit(row), row.name))
-    records = records_broken(selection.club, day, regulars)
-    return Recap(selection.club.name, day, sum(seat.winner for seat in seats), rows, records)
+    club = selection.club
+    seats = list(selection.seats().filter(played_on=day).select_related("player").order_by("pk"))
+    night = seats
+    if not selection.is_everything:
+        night = list(club.rated_seats.filter(played_on=day).order_by("pk"))
+    ratings = {seat.player_id: seat.rating for seat in [*seats, *night]}
+    rows = [_row(own, ratings[own[0].player_id]) for own in _by_person(seats)]
+    plays = sum(seat.winner for seat in seats)
+    return Recap(
+        club.name,
+        day,
+        plays,
+        everyone=sorted(rows, key=lambda row: (_merit(row), sort_key(row.name))),
+        records=records_broken(club, day, seats),
+        hidden_plays=sum(seat.winner for seat in night) - plays,
+        path=reverse("night", args=[club.slug, day]) + selection.query,
+    )
 
 
-def _row(seats: list[RatedSeat]) -> NightRow:
+def _by_person(seats: Sequence[RatedSeat]) -> Iterable[list[RatedSeat]]:
+    """A guest is a new player in every play, so within a night their name is what joins them."""
+    people = defaultdict[object, list[RatedSeat]](list)
+    namesakes = Counter[tuple[int, str]]()  # at one table, they cannot be one person
+    for seat in seats:
+        if seat.is_guest:
+            name = name_key(seat.player.name)
+            namesakes[seat.play_id, name] += 1
+            people[name, namesakes[seat.play_id, name]].append(seat)
+        else:
+            people[seat.player_id].append(seat)
+    return people.values()
+
+
+def _row(seats: list[RatedSeat], rating: float) -> NightRow:
     return NightRow(
         player=seats[0].player_id,
         name=seats[0].player.name,
+        guest=seats[0].is_guest,
         plays=len(seats),
         wins=sum(seat.winner for seat in seats),
         expected_twelfths=sum(TWELFTHS // seat.player_count for seat in seats),
-        rating=seats[-1].rating,
+        rating=rating,
         rating_change=sum(seat.rating_change for seat in seats),
     )
 

@@ -1,15 +1,21 @@
-"""The records and milestones of one night."""
+"""The records and milestones of one night.
 
-from collections.abc import Iterator, Sequence
+A record is a figure that, as shown, beats every other up to the end of that night: also those of
+guests, of provisional players and of plays that a filter hides.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import Exists
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.db.models import Exists, OuterRef, Subquery
 from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Club
-from tracker.rankings.method import PROVISIONAL_PLAYS
-from tracker.rankings.models import RatedSeat
+from tracker.rankings.method import BASE_RATING, NEWCOMER, POINTS, PROVISIONAL_PLAYS, rating_of
+from tracker.rankings.models import RatedSeat, Standing
+from tracker.rankings.rounding import rounded
 
 SHORTEST_STREAK = 3
 MILESTONES = (10, 25, 50)  # and every hundred
@@ -21,61 +27,102 @@ class Record(NamedTuple):
     text: str
 
 
+Feat = tuple[RatedSeat, Record]
+
+
 def records_broken(club: Club, day: date, seats: Sequence[RatedSeat]) -> list[Record]:
-    """`seats` are that night's. A newcomer's rating is too loose to set a record."""
+    """Those set in `seats`, which are some or all of that night's."""
     if not seats:
         return []
-    established = [seat for seat in seats if seat.number > PROVISIONAL_PLAYS]
-    found = list(_club_records(club, day, seats, established))
-    club_best = {record.player for record in found if record.kind == "highest_rating"}
-    peaks = {s.player_id: s for s in established if s.mean == s.peak and s.rating_change > 0}
-    for player, seat in peaks.items():
-        if player not in club_best:
-            wording = _("%(name)s reached a personal best rating of %(rating).0f.")
-            found.append(_record("personal_best", seat, wording))
-    for seat in seats:
-        if seat.number in MILESTONES or seat.number % 100 == 0:
-            found.append(_record("milestone", seat, _("%(name)s has now played %(number)d games.")))
-    return found
+    night = list(club.rated_seats.filter(played_on=day).select_related("player").order_by("pk"))
+    feats = list(_club_records(club, day, night))
+    club_best = {record.player for _seat, record in feats if record.kind == "highest_rating"}
+    feats += _personal_bests(day, [seat for seat in night if seat.player_id not in club_best])
+    feats += _milestones(night)
+    chosen = set(seats)
+    return [record for seat, record in feats if seat in chosen]
 
 
-def _club_records(
-    club: Club, day: date, seats: Sequence[RatedSeat], established: Sequence[RatedSeat]
-) -> Iterator[Record]:
-    longest = max(seats, key=lambda seat: seat.streak)
-    highest = max(established, key=lambda seat: seat.mean, default=None)
-    upset = min((s for s in established if s.winner), key=lambda s: s.win_chance, default=None)
+def _club_records(club: Club, day: date, night: Sequence[RatedSeat]) -> Iterator[Feat]:
+    longest = _unmatched(night, lambda seat: seat.streak)
+    highest = _unmatched(night, lambda seat: seat.rating)
+    upset = _unmatched([seat for seat in night if seat.winner], lambda s: -100 * s.win_chance)
     # Looking for one seat as good is quick on an ordinary night; finding the best never is.
-    earlier = club.rated_seats.filter(played_on__lt=day, is_guest=False)
-    settled = earlier.filter(number__gt=PROVISIONAL_PLAYS)
-    wins = settled.filter(winner=True)
+    earlier = club.rated_seats.filter(played_on__lt=day)
+    wins = earlier.filter(winner=True)
     has_a_past, as_long, as_high, as_unlikely = (
         Club.objects.filter(pk=club.pk)
         .values_list(
-            Exists(wins),
-            Exists(earlier.filter(streak__gte=longest.streak)),
-            Exists(settled.filter(mean__gte=highest.mean) if highest else settled),
-            Exists(wins.filter(win_chance__lte=upset.win_chance) if upset else wins),
+            Exists(wins.filter(number__gt=PROVISIONAL_PLAYS)),
+            Exists(earlier.filter(streak__gte=longest.streak) if longest else earlier),
+            Exists(earlier.filter(mean__gte=_lowest_mean_like(highest)) if highest else earlier),
+            Exists(wins.filter(win_chance__lt=(_chance(upset) + 0.5) / 100) if upset else wins),
         )
         .get()
     )
-    if longest.streak >= SHORTEST_STREAK and not as_long:
-        wording = _("%(name)s set a club record of %(streak)d wins in a row.")
-        yield _record("longest_streak", longest, wording)
-    if highest and has_a_past and not as_high:
-        wording = _("%(name)s reached %(rating).0f, the club’s highest rating yet.")
-        yield _record("highest_rating", highest, wording)
-    if upset and has_a_past and not as_unlikely:
-        wording = _("%(name)s won with a %(chance).0f%% chance, the club’s biggest upset yet.")
-        yield _record("biggest_upset", upset, wording)
+    if longest and longest.streak >= SHORTEST_STREAK and not as_long:
+        # Among the plays of a filter, a player's page may show a longer run.
+        wording = _("%(name)s set a club record of %(streak)d wins in a row, counting every play.")
+        yield _feat("longest_streak", longest, wording)
+    if highest and _is_established(highest) and has_a_past and not as_high:
+        wording = _("%(name)s reached %(rating)d, the club’s highest rating yet.")
+        yield _feat("highest_rating", highest, wording)
+    if upset and _is_established(upset) and has_a_past and not as_unlikely:
+        wording = _("%(name)s won with a %(chance)d%% chance, the club’s biggest upset yet.")
+        yield _feat("biggest_upset", upset, wording)
 
 
-def _record(kind: str, seat: RatedSeat, wording: str) -> Record:
+def _personal_bests(day: date, night: Sequence[RatedSeat]) -> Iterator[Feat]:
+    # In the order of their ratings, so that each player's highest seat is the one that stays.
+    highest = {seat.player_id: seat for seat in sorted(night, key=lambda seat: seat.mean)}
+    before = RatedSeat.objects.filter(player=OuterRef("pk"), played_on__lt=day)
+    peak = Subquery(before.order_by("-played_on", "-number").values("peak")[:1])
+    at_a_peak = [player for player, seat in highest.items() if seat.mean == seat.peak]
+    peaks = dict(Standing.objects.filter(pk__in=at_a_peak).values_list("pk", peak))
+    for player, seat in highest.items():
+        to_beat = rounded(rating_of(peaks.get(player) or NEWCOMER.mean))
+        if player in peaks and _is_established(seat) and rounded(seat.rating) > to_beat:
+            wording = _("%(name)s reached a personal best rating of %(rating)d.")
+            yield _feat("personal_best", seat, wording)
+
+
+def _milestones(night: Sequence[RatedSeat]) -> Iterator[Feat]:
+    for seat in night:
+        if seat.number in MILESTONES or seat.number % 100 == 0:
+            yield _feat("milestone", seat, _("%(name)s played their %(nth)s game."))
+
+
+def _unmatched(
+    seats: Sequence[RatedSeat], figure: Callable[[RatedSeat], float]
+) -> RatedSeat | None:
+    """The seat with the highest figure, unless another player's is shown as the same."""
+    if not (best := max(seats, key=figure, default=None)):
+        return None
+    shown = rounded(figure(best))
+    others = (seat for seat in seats if seat.player_id != best.player_id)
+    return None if any(rounded(figure(seat)) == shown for seat in others) else best
+
+
+def _is_established(seat: RatedSeat) -> bool:
+    """A newcomer's rating is too loose to set a record, though it can stand in the way of one."""
+    return seat.number > PROVISIONAL_PLAYS
+
+
+def _lowest_mean_like(seat: RatedSeat) -> float:
+    """The lowest mean that is shown as the same rating."""
+    return (int(rounded(seat.rating)) - 0.5 - BASE_RATING) / POINTS
+
+
+def _chance(seat: RatedSeat) -> int:
+    return int(rounded(100 * seat.win_chance))
+
+
+def _feat(kind: str, seat: RatedSeat, wording: str) -> Feat:
     values = {
         "name": seat.player.name,
-        "rating": seat.rating,
+        "rating": rounded(seat.rating),
         "streak": seat.streak,
-        "number": seat.number,
-        "chance": 100 * seat.win_chance,
+        "nth": ordinal(seat.number),
+        "chance": _chance(seat),
     }
-    return Record(kind, seat.player_id, wording % values)
+    return seat, Record(kind, seat.player_id, wording % values)

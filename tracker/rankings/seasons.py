@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
-from tracker.clubs.text import clean_name, name_key, refusal
+from tracker.clubs.text import clashes, clean_name, refusal
 from tracker.plays.models import Action, Kind
 from tracker.plays.writing import StaleVersion, writing
 from tracker.rankings.models import DATES_REVERSED, Season
@@ -14,8 +14,9 @@ from tracker.rankings.models import DATES_REVERSED, Season
 def check_season(season: Season) -> None:
     """Tidy the name, and refuse a taken name or dates in the wrong order."""
     season.name = clean_name(season.name)
-    others = season.club.seasons.exclude(pk=season.pk or 0).values_list("name", flat=True)
-    if name_key(season.name) in map(name_key, others):
+    names = dict(season.club.seasons.values_list("pk", "name"))
+    formerly = names.pop(season.pk, "")
+    if any(clashes(season.name, other, formerly) for other in names.values()):
         message = _("There is already a season called %(name)s.") % {"name": season.name}
         raise refusal("name", "name_taken", message)
     if season.ends_on < season.starts_on:

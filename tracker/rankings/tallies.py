@@ -98,7 +98,7 @@ class Score:
 @dataclass
 class Totals(Score):
     listed: int = 0
-    """Plays in which it is known which columns the player claimed."""
+    """Plays that list the player's columns. Having none counts only if everyone's are listed."""
     places: list[int] = field(default_factory=lambda: [0] * MAX_PLAYERS)
     columns: list[int] = field(default_factory=lambda: [0] * len(COLUMNS))
 
@@ -113,9 +113,10 @@ class Totals(Score):
         if seat.columns_claimed is not None:
             self.counted += times
             self.column_total += times * seat.columns_claimed
-        if seat.column_mask is not None:
+        # A count of 0 is known in plays where any other count would have come without a list.
+        if seat.column_mask or seat.all_listed:
             self.listed += times
-            for column in from_mask(seat.column_mask):
+            for column in from_mask(seat.column_mask or 0):
                 self.columns[column - COLUMNS[0]] += times
 
 
@@ -129,10 +130,16 @@ class Rivalry:
     """Plays that the other won."""
     ahead: int = 0
     behind: int = 0
+    order_unknown: int = 0
+    """Plays that both lost, and whose places nobody recorded."""
+
+    @property
+    def compared(self) -> int:
+        return self.plays - self.order_unknown
 
     @property
     def level(self) -> int:
-        return self.plays - self.ahead - self.behind
+        return self.compared - self.ahead - self.behind
 
 
 SCORE_FIELDS = [one.name for one in fields(Score)]
@@ -152,6 +159,8 @@ def count_rivalries(rivalries: Rivalries, seats: Sequence[Outcome], times: int =
         elif seat.place > other.place:
             rivalry.behind += times
             rivalry.losses += times * other.winner
+        elif not seat.places_known:
+            rivalry.order_unknown += times
 
 
 class Tallies:

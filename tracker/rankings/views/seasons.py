@@ -1,10 +1,13 @@
 """The club's seasons. Owners set them."""
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from tracker.clubs.access import ClubRequest, club_view
+from tracker.clubs.locking import holds_club
 from tracker.clubs.models import Club, Role
 from tracker.clubs.submitting import errors_into, posted
 from tracker.paging import numbered_page
@@ -27,6 +30,7 @@ def season_list(request: ClubRequest, club: Club) -> HttpResponse:
 
 
 @club_view(Role.OWNER)
+@holds_club
 def edit_season(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     form = SeasonForm(posted(request), instance=get_object_or_404(club.seasons, pk=pk))
     if _saved(request, form):
@@ -38,11 +42,13 @@ def edit_season(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
 @require_POST
 def delete_season(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     seasons.delete_season(get_object_or_404(club.seasons, pk=pk), request.user)
+    messages.success(request, _("The season is deleted. Its plays stay."))
     return redirect("seasons", club.slug)
 
 
 def _saved(request: ClubRequest, form: SeasonForm) -> bool:
     if form.is_valid():
         with errors_into(form):
-            seasons.save_season(form.instance, request.user)
+            season = seasons.save_season(form.instance, request.user)
+            messages.success(request, _("%(name)s is saved.") % {"name": season})
     return form.is_valid()

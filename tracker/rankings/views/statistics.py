@@ -4,7 +4,8 @@ from datetime import date
 from typing import Any
 
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.db.models.functions import Least
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
@@ -22,10 +23,12 @@ from tracker.rankings.filters import (
     Selection,
     offer_players,
 )
-from tracker.rankings.leaderboard import leaderboard
-from tracker.rankings.models import RatedSeat
+from tracker.rankings.leaderboard import Leaderboard, Row, leaderboard
+from tracker.rankings.models import RatedSeat, Season
 from tracker.rankings.nights import recap
+from tracker.rankings.placing import placing
 from tracker.rankings.profiles import profile
+from tracker.rankings.reasons import reasons
 from tracker.rankings.recent_form import recent_form
 
 ROWS_PER_PAGE = 50
@@ -48,12 +51,14 @@ def leaderboard_page(request: ClubRequest, club: Club) -> HttpResponse:
     selection = LeaderboardFilter(request.GET, club=club)
     board = leaderboard(selection)
     page = numbered_page(request, board.rows, ROWS_PER_PAGE)
-    form = recent_form(selection, [row.player for row in page])
-    lines = [
-        {"row": row, "interval": interval, "form": form.get(row.player, [])}
-        for row, interval in zip(page, charts.intervals(list(page)), strict=True)
-    ]
+    lines = _lines(selection, board, list(page))
     context = {"filter": selection, "board": board, "page": page, "lines": lines}
+    context["latest_season"] = _latest_season(club)
+    context["podium"] = [f"{row.rank}. {row.name}" for row in board.rows[:3]]
+    if own := placing(board, request.access.player):
+        on_page = [line for line in lines if line["row"] is own.row]
+        # From another page it has no bar, since the bars' scale is this page's.
+        context["own"] = on_page or [_lines(selection, board, [own.row])[0] | {"interval": None}]
     if season := selection.value("season"):
         context["season"] = with_leaders(club, [season])[0]
     return render(request, "rankings/leaderboard.html", context)
@@ -67,8 +72,16 @@ def player_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         return redirect(player.merged_into)
     selection = Selection(request.GET, club=club)
     found = profile(selection, player)
+    ranking = LeaderboardFilter(_replacing(request, sort=""), club=club)
+    table = leaderboard(ranking)
+    place = placing(table, player)
     context = {
         "filter": selection,
+        "latest_season": _latest_season(club),
+        "ranking": ranking,
+        "table": table,
+        "placing": place,
+        "page_number": place.rows_before // ROWS_PER_PAGE + 1 if place else 1,
         "player": player,
         "profile": found,
         "chart": charts.RatingChart(found.curve),
@@ -80,19 +93,25 @@ def player_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
 
 @club_view()
 def head_to_head_page(request: ClubRequest, club: Club) -> HttpResponse:
-    selection = RivalsFilter(request.GET, club=club)
+    asked: QueryDict = request.GET
+    # An empty `player`, which is what the form sends for "Anyone", asks for the grid.
+    if "player" not in asked and not asked.get("opponent"):
+        asked = _replacing(request, player=_first_of_interest(request, club))
+    selection = RivalsFilter(asked, club=club)
     offer_players(selection, "player", "opponent")
     context: dict[str, Any] = {"filter": selection}
     match selection.rivals:
         case [player, opponent]:
             shared = selection.seats_of(player).filter(play__rated_seats__player=opponent)
             context |= {"meeting": head_to_head.between(selection, player, opponent)}
+            context |= {"ever": head_to_head.between(Selection(club=club), player, opponent)}
             context |= {"plays": _latest_plays(shared)}
         case [player]:
             meetings = head_to_head.against_everyone(selection, player)
             context |= {"player": player, "page": numbered_page(request, meetings, ROWS_PER_PAGE)}
+            context |= {"has_plays": selection.seats_of(player).exists}
         case _:
-            context |= {"grid": head_to_head.grid(selection)}
+            context |= {"grid": head_to_head.grid(selection), "has_plays": selection.seats().exists}
     return render(request, "rankings/head_to_head.html", context)
 
 
@@ -116,14 +135,54 @@ def night_page(request: ClubRequest, club: Club, day: date) -> HttpResponse:
     selection = Selection(request.GET, club=club)
     plays = selection.narrow(club.plays.with_seats())
     days = plays.values_list("played_on", flat=True)
+    night = recap(selection, day)
     context = {
         "filter": selection,
-        "recap": recap(selection, day),
+        "recap": night,
+        "chat_text": night.chat_text(request),
         "plays": plays.filter(played_on=day).order_by("position")[:PLAYS_OF_A_NIGHT],
         "earlier": days.filter(played_on__lt=day).order_by("-played_on").first(),
         "later": days.filter(played_on__gt=day).order_by("played_on").first(),
     }
     return render(request, "rankings/night.html", context)
+
+
+def _lines(
+    selection: LeaderboardFilter, board: Leaderboard, rows: list[Row]
+) -> list[dict[str, Any]]:
+    players = [row.player for row in rows]
+    form, why = recent_form(selection, players), reasons(selection, board, players)
+    return [
+        {
+            "row": row,
+            "interval": interval,
+            "form": form.get(row.player, []),
+            "reason": why.get(row.player),
+        }
+        for row, interval in zip(rows, charts.intervals(rows), strict=True)
+    ]
+
+
+def _latest_season(club: Club) -> Season | None:
+    """The one that is running, or else the last to have ended."""
+    today = club.today()
+    begun = club.seasons.filter(starts_on__lte=today)
+    return begun.order_by(Least("ends_on", today).desc(), "-starts_on", "-id").first()
+
+
+def _first_of_interest(request: ClubRequest, club: Club) -> str:
+    """The id of the reader's own player, or else the leader's."""
+    if own := request.access.player:
+        return str(own.pk)
+    rows = leaderboard(LeaderboardFilter(_replacing(request, sort=""), club=club)).rows
+    return str(rows[0].player) if rows else ""
+
+
+def _replacing(request: HttpRequest, **values: str) -> QueryDict:
+    asked = request.GET.copy()
+    for name, value in values.items():
+        asked[name] = value
+    return asked
 
 
 def _latest_plays(seats: QuerySet[RatedSeat]) -> QuerySet[Play]:

@@ -7,6 +7,7 @@ from tracker.api.leaderboard import leaderboard_document
 from tracker.clubs.management.base import TopoutCommand, club_named
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import Row, leaderboard
+from tracker.rankings.rounding import percentage, rounded
 
 
 class Command(TopoutCommand):
@@ -30,8 +31,7 @@ def _table(rows: list[Row]) -> Iterator[str]:
     yield f"Rank  {'Player':{width}}      Rating    Won   Lost  Win rate  Above expected"
     for row in rows:
         yield (
-            f"{row.rank:4}  {row.name:{width}}  {row.rating:5.0f} ±{row.deviation:3.0f}"
-            f" {row.wins:6} {row.losses:6} {row.win_rate:9.0%} {row.wins_above_expected:+z15.1f}"
-            + "  provisional"
-            * row.provisional
+            f"{row.rank:4}  {row.name:{width}}  {rounded(row.rating):5} ±{rounded(row.deviation):3}"
+            f" {row.wins:6} {row.losses:6} {percentage(row.win_rate or 0):>9}"
+            f" {rounded(row.wins_above_expected, 1):+15}{'  provisional' * row.provisional}"
         )
