@@ -10,6 +10,7 @@ from games.logbook import write_entry
 from games.simulation import SimulatedPlayer, play_out
 from games.variants import VARIANTS
 from tests.factories import at_once, make_club, player, start_live, untouched
+from tests.live.table import ROOT, Table
 from tracker.exchange.formats import export
 from tracker.exchange.importing.report import Choices
 from tracker.exchange.importing.running import import_file
@@ -18,29 +19,6 @@ from tracker.live import scoring
 from tracker.plays import players
 from tracker.plays.writing import StaleVersion
 from tracker.rankings.verifying import first_difference
-
-ROOT = "/api/v1/clubs/crag"
-
-
-class Table:
-    """A client that keeps the latest state, as a program would."""
-
-    def __init__(self, api, mode="table", seats=("Ada", "Ben"), variant="standard"):
-        self.api = api
-        body = {"players": seats, "mode": mode, "variant": variant}
-        self.state = api.post(f"{ROOT}/live/", body).json()
-        self.url = f"{ROOT}/live/{self.state['id']}/"
-        self.page = f"/c/crag/live/{self.state['id']}/"
-
-    def attempt(self, type, **fields):
-        event = {"type": type, "version": self.state["version"], **fields}
-        return self.api.post(f"{self.url}events/", event)
-
-    def send(self, type, **fields):
-        reply = self.attempt(type, **fields)
-        assert reply.status_code == 200, reply.text
-        self.state = reply.json()
-        return self.state
 
 
 def test_the_worked_example(api):
@@ -76,6 +54,7 @@ def test_an_illegal_event_changes_nothing_and_says_why(api, event, said):
     assert api.get(table.url).json() == table.state
 
 
+@pytest.mark.either_database
 def test_a_whole_game_records_one_ordinary_play(club, api, web):
     table = Table(api, variant="jumping")
     for event, end in play_out([SimulatedPlayer(50)] * 2, Random(5), VARIANTS["jumping"]):  # noqa: B007
@@ -235,9 +214,10 @@ def test_the_page_and_the_command_give_the_same_board(client, tmp_path):
         call_command("board", "--players=5", "-o", tmp_path / "none.pdf")
 
 
-def test_merging_two_at_one_table_breaks_neither_the_game_nor_the_export(club, api):
+def test_merging_two_at_one_table_breaks_neither_the_game_nor_the_export(club, api, web):
     table = Table(api, "claims")
     players.merge_players(player(club, "Ben"), player(club, "Ada"), None)
+    assert "that seat is saved as a guest" in web.get(table.page).text
     table.send("claim", seat=0, columns=[2, 3, 4])
     assert [seat.player.is_guest for seat in club.plays.get().seats.all()] == [False, True]
     source = Source(BytesIO(b"".join(export(club, "json"))))

@@ -22,7 +22,7 @@ class LiveGameAdmin(ReadOnlyAdmin):
     list_display = ["__str__", "club", "seated", "mode", "status", "version"]
     list_filter = ["status", "mode", "club"]
     fields = ["club", "played_on", "seated", "variant", "mode", "status", "play"]
-    search_fields = ["seats__player__name"]
+    search_fields = ["seats__player__name__holds"]
     inlines = [EventInline]
 
     def get_queryset(self, request: HttpRequest) -> Any:

@@ -1,5 +1,7 @@
 """What the live pages post. They read what was tapped; the rules are elsewhere."""
 
+from typing import Any, cast
+
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
@@ -7,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from games.logbook import ENTRY_TYPES, Entry, read_entry
 from games.notation import UnreadableColumns, read_columns
 from games.variants import STANDARD
-from tracker.live.models import Mode
+from tracker.live.models import LiveGame, Mode
 from tracker.live.scoring import AppRoll
 from tracker.plays.forms import FormWithSeats, variant_choices
 
@@ -20,6 +22,14 @@ class DisplayForm(forms.Form):
 class StartForm(FormWithSeats, DisplayForm):
     mode = forms.ChoiceField(choices=Mode.choices, initial=Mode.TABLE, widget=forms.RadioSelect)
     variant = forms.ChoiceField(label=_("Variant"), choices=variant_choices, initial=STANDARD.slug)
+
+
+class SeatsForm(forms.Form):
+    seats = forms.TypedMultipleChoiceField(coerce=int, widget=forms.CheckboxSelectMultiple)
+
+    def __init__(self, game: LiveGame, data: QueryDict | None = None, **options: Any) -> None:
+        super().__init__(data, **options)
+        cast(forms.ChoiceField, self.fields["seats"]).choices = list(enumerate(game.names))
 
 
 class TapForm(forms.Form):

@@ -17,6 +17,7 @@ from games.logbook import Logbook, read_entry
 from games.position import Position
 from games.turns import apply
 from tracker.clubs.models import Club, Player
+from tracker.live.names import distinct_names
 from tracker.plays.models import Play, Variant
 
 MAX_EVENTS = 5000
@@ -41,11 +42,15 @@ class LiveGameQuerySet(models.QuerySet["LiveGame"]):
 
     def latest_in_progress(self) -> Self:
         """The few that the club's page offers to resume."""
-        return self.in_progress().with_seats().order_by("-id")[:3]
+        return self.in_progress().with_logs().order_by("-id")[:3]
 
     def with_seats(self) -> Self:
         seats = LiveSeat.objects.select_related("player__merged_into")
-        return self.select_related("play").prefetch_related(Prefetch("seats", seats))
+        return self.select_related("play", "rematch").prefetch_related(Prefetch("seats", seats))
+
+    def with_logs(self) -> Self:
+        """For a list that shows how each game stands."""
+        return self.with_seats().prefetch_related("events")
 
 
 class LiveGame(models.Model):
@@ -55,11 +60,13 @@ class LiveGame(models.Model):
     mode = models.CharField(_("mode"), max_length=10, choices=Mode)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PLAYING)
     played_on = models.DateField(_("date"))
+    started_at = models.DateTimeField(_("start"), null=True)
     version = models.PositiveIntegerField(default=1, help_text=_("One more than its events."))
     hide_odds = models.BooleanField(_("hide the odds"), default=False)
     hide_sums = models.BooleanField(_("hide the sums"), default=False)
     # Kept when the winning stop is undone, so that winning again brings the same play back.
     play = models.OneToOneField(Play, models.CASCADE, null=True, related_name="live_game")
+    rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
 
     objects = LiveGameQuerySet.as_manager()
 
@@ -87,6 +94,17 @@ class LiveGame(models.Model):
         return players
 
     @property
+    def names(self) -> list[str]:
+        """In turn order, and no two alike."""
+        return distinct_names(self.players)
+
+    @property
+    def score(self) -> list[tuple[str, int]]:
+        """Each name, with the number of columns claimed."""
+        position = self.logbook().position
+        return [(name, len(position.columns_of(seat))) for seat, name in enumerate(self.names)]
+
+    @property
     def is_finished(self) -> bool:
         return self.status in (Status.WON, Status.LOGGED)
 
@@ -95,9 +113,18 @@ class LiveGame(models.Model):
         return self.play if self.is_finished and self.play and not self.play.is_deleted else None
 
     @property
+    def running_rematch(self) -> "LiveGame | None":
+        return self.rematch if self.rematch and self.rematch.status == Status.PLAYING else None
+
+    @property
     def stamp(self) -> str:
-        """Differs whenever the game would look different."""
-        return f"{self.version}.{self.status}.{self.hide_odds:d}{self.hide_sums:d}"
+        """Differs whenever the game would look different.
+
+        The club's revision stands for the play and the players, which change without the game.
+        """
+        display = f"{self.hide_odds:d}{self.hide_sums:d}"
+        rematch = self.running_rematch.pk if self.running_rematch else 0
+        return f"{self.version}.{self.status}.{display}.{rematch}.{self.club.revision}"
 
     def empty_logbook(self, players: int) -> Logbook:
         opening = Position.opening(self.rules, players)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games.board import COLUMNS, HEIGHTS
+from games.board import CLIMBERS, COLUMNS, HEIGHTS
 from games.dice import Dice
 from games.events import Claim, Move, Roll, Stop
 from games.logbook import Logbook, Step
@@ -16,6 +17,8 @@ from games.odds import bust_chance
 from games.position import Phase, Position
 from games.turns import apply
 from tracker.live.models import LiveGame, Mode, Status
+from tracker.live.names import split_at_difference
+from tracker.live.verdicts import Verdict
 from tracker.plays.board import SEAT_OUTLINES, Board, Piece, claims_board, piece
 
 CLIMBER = "M-12 15h24l-7-15a9 9 0 1 0-10 0z"
@@ -26,6 +29,14 @@ class Contender(NamedTuple):
     name: str
     columns: tuple[int, ...]
     banked: dict[int, int]
+    name_parts: tuple[str, str]
+    """For a narrow screen, which cuts the first short."""
+
+
+class Climber(NamedTuple):
+    column: int
+    height: int
+    top: int
 
 
 class Choice(NamedTuple):
@@ -57,22 +68,39 @@ class Scene:
 
     @property
     def players(self) -> list[Contender]:
+        names, position = self.game.names, self.position
         return [
-            Contender(player.name, self.position.columns_of(seat), dict(self.position.banked[seat]))
-            for seat, player in enumerate(self.game.players)
+            Contender(
+                name,
+                position.columns_of(seat),
+                dict(position.banked[seat]),
+                split_at_difference(name, names),
+            )
+            for seat, name in enumerate(names)
         ]
 
     @property
     def mover(self) -> str:
-        return self.game.players[self.position.seat].name
+        return self.game.names[self.position.seat]
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return Verdict(self.game, self.position)
 
     @property
     def bust_chance(self) -> float | None:
         return None if self.phase is Phase.OVER else _bust_chance(self.position)
 
     @property
-    def open_columns(self) -> list[int]:
-        return [column for column in COLUMNS if column not in self.position.owners]
+    def columns(self) -> list[tuple[int, int | None]]:
+        """Each with the seat that has claimed it, if any."""
+        return [(column, self.position.owners.get(column)) for column in COLUMNS]
+
+    @property
+    def climbers(self) -> list[Climber | None]:
+        """None for each one that is still free."""
+        placed = [Climber(*at, HEIGHTS[at[0]]) for at in sorted(self.position.climbers.items())]
+        return [*placed, *[None] * (CLIMBERS - len(placed))]
 
     @property
     def last_dice(self) -> Dice | None:
@@ -98,7 +126,7 @@ class Scene:
         """The latest event, in words."""
         if not self.book.steps:
             return ""
-        return _tell(self.book.steps[-1], [player.name for player in self.game.players])
+        return _tell(self.book.steps[-1], self.game.names)
 
     @property
     def board(self) -> Board:

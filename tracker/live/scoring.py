@@ -1,7 +1,8 @@
 """The one way to start a live game, add to it and end it.
 
 Each function raises `ValidationError` for what the rules forbid and `StaleVersion` when the game
-has moved on, and writes all or nothing.
+has moved on, and writes all or nothing. Where a game and its play differ, the play has the last
+word: see `tracker.live.verdicts`.
 """
 
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from random import SystemRandom
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.dice import throw
@@ -20,9 +22,11 @@ from games.turns import IllegalEvent
 from tracker.clubs.models import Club, Player
 from tracker.clubs.text import refusal
 from tracker.live.models import MAX_EVENTS, LiveEvent, LiveGame, LiveSeat, Mode, Status
+from tracker.live.names import distinct_names
+from tracker.live.verdicts import Verdict
 from tracker.plays.checking import check_play, check_players, find_variant
 from tracker.plays.drafts import PlayDraft, SeatDraft
-from tracker.plays.models import Action, Play
+from tracker.plays.models import Action, Play, Seat
 from tracker.plays.players import reseat
 from tracker.plays.recording import withdraw_plays
 from tracker.plays.storing import add_new_players, add_plays, replace_play
@@ -40,14 +44,33 @@ def start_game(
     variant: str,
     mode: str,
     user: User | None,
+    *,
+    rematch_of: LiveGame | None = None,
     **display: bool,
 ) -> LiveGame:
-    """The seats are in turn order. `display` may set `hide_odds` and `hide_sums`."""
+    """The seats are in turn order. `display` may set `hide_odds` and `hide_sums`.
+
+    If the same people already have a rematch of `rematch_of` in progress, that is the game.
+    """
     with writing(club, user) as writer:
         players = check_players(club, find_variant(variant), seats)
-        game = LiveGame(club=club, variant_id=variant, mode=mode, played_on=club.today(), **display)
+        _name_guests_apart(players)
+        running = rematch_of and _reread(rematch_of).running_rematch
+        if running and set(running.names) == {player.name for player in players}:
+            return _reread(running)
+        game = LiveGame(club=club, variant_id=variant, mode=mode, **display)
+        game.played_on, game.started_at = club.today(), timezone.now()
         store_game(writer, game, players, [])
+        if rematch_of and not running:
+            club.live_games.filter(pk=rematch_of.pk).update(rematch=game)
     return _reread(game)
+
+
+def _name_guests_apart(players: Sequence[Player]) -> None:
+    """So that each keeps one name in the game, its play and a rematch."""
+    for player, name in zip(players, distinct_names(players), strict=True):
+        if player.pk is None:
+            player.name = name
 
 
 def store_game(
@@ -57,6 +80,8 @@ def store_game(
     add_new_players(writer, players)
     game.version = len(entries) + 1
     game.save()
+    if game.play and not game.play.is_deleted and not game.is_finished:
+        yield_to_play(game.play)
     LiveSeat.objects.bulk_create(
         LiveSeat(game=game, number=number, player=player) for number, player in enumerate(players)
     )
@@ -71,12 +96,16 @@ def enter(game: LiveGame, entry: Entry | AppRoll, version: int, user: User | Non
     with writing(game.club, user) as writer:
         game = _reread(game)
         _check_open(game, version, undoing=isinstance(entry, Undo))
+        book = game.logbook()
+        if game.status == Status.WON and (objection := Verdict(game, book.position).objection):
+            raise ValidationError(objection, code="play_changed")
         entry = _with_dice(game, entry)
-        book = _advance(game.logbook(), entry)
+        book = _advance(book, entry)
         game.events.create(number=version, content=write_entry(entry), user=user)
         game.version += 1
         if book.position.phase is Phase.OVER:
             _record(writer, game, draft_from_board(game, book.position), Status.WON)
+            _follow_reseating(game)
         elif game.status == Status.WON:
             withdraw_plays(writer, [game.play_id] if game.play_id else [])
             game.status = Status.PLAYING
@@ -110,6 +139,12 @@ def finish_by_hand(game: LiveGame, draft: PlayDraft, user: User | None) -> Play:
     return game.play
 
 
+def yield_to_play(play: Play, **_signal: object) -> None:
+    """A play that counts again ends the game whose undo withdrew it."""
+    unfinished = LiveGame.objects.filter(play=play, status__in=[Status.PLAYING, Status.ABANDONED])
+    unfinished.update(status=Status.LOGGED)
+
+
 def set_abandoned(game: LiveGame, abandoned: bool, user: User | None) -> None:
     with writing(game.club, user):
         if _reread(game).is_finished:
@@ -118,9 +153,15 @@ def set_abandoned(game: LiveGame, abandoned: bool, user: User | None) -> None:
         game.save(update_fields=["status"])
 
 
-def set_display(game: LiveGame, hide_odds: bool, hide_sums: bool) -> None:
-    game.hide_odds, game.hide_sums = hide_odds, hide_sums
-    game.save(update_fields=["hide_odds", "hide_sums"])
+def set_display(
+    game: LiveGame, hide_odds: bool | None = None, hide_sums: bool | None = None
+) -> None:
+    """An option that is not given stays as it is stored."""
+    options = {"hide_odds": hide_odds, "hide_sums": hide_sums}
+    given = {name: value for name, value in options.items() if value is not None}
+    for name, value in given.items():
+        setattr(game, name, value)
+    game.save(update_fields=list(given))
 
 
 def draft_from_board(game: LiveGame, position: Position) -> PlayDraft:
@@ -170,6 +211,16 @@ def _record(writer: Writer, game: LiveGame, draft: PlayDraft, status: Status) ->
     else:
         (game.play,) = add_plays(writer, [checked])
     game.status = status
+
+
+def _follow_reseating(game: LiveGame) -> None:
+    """Someone removed meanwhile, as an undo removes a guest, is in the play as a new player."""
+    assert game.play
+    in_play = Seat.objects.filter(play=game.play).select_related("player").order_by("turn_order")
+    for seat, player, played in zip(game.seats.all(), game.players, in_play, strict=True):
+        if player.is_removed:
+            seat.player = played.player
+            seat.save(update_fields=["player"])
 
 
 def _reread(game: LiveGame) -> LiveGame:

@@ -1,17 +1,37 @@
-"""What the page does in one tap that the log holds as two events."""
+"""One tap on the page, which the log may hold as two events."""
+
+from collections.abc import Collection
 
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from games.events import Move, Roll
+from games.events import Claim, Move, Roll
 from games.logbook import Entry, Undo
+from tracker.clubs.membership import lock_club
 from tracker.live import scoring
+from tracker.live.hands import Hand
 from tracker.live.models import LiveGame
 
 
 @transaction.atomic
-def tap(game: LiveGame, entry: Entry | scoring.AppRoll, version: int, user: User) -> LiveGame:
-    """A roll's only move is made at once, and undone together with it."""
+def tap(
+    game: LiveGame,
+    entry: Entry | scoring.AppRoll,
+    version: int,
+    user: User,
+    seats: Collection[int] = (),
+) -> LiveGame:
+    """A roll's only move is made at once, and undone together with it.
+
+    `seats` are those that the phone plays, unless it plays them all.
+    """
+    lock_club(game.club)
+    game = game.club.live_games.with_seats().get(pk=game.pk)
+    # A claim names its player and cannot be made twice, so it holds whatever came in between.
+    if isinstance(entry, Claim):
+        version = game.version
+    if seats and version == game.version:
+        Hand(game, game.logbook(), seats).check(entry)
     game = scoring.enter(game, entry, version, user)
     # Children who add the dice themselves still need to see them first.
     if game.hide_sums or not isinstance(entry, Roll | scoring.AppRoll | Undo):

@@ -6,66 +6,90 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Role
-from tracker.live import scoring, shortcuts
-from tracker.live.forms import DisplayForm, TapForm
+from tracker.live import seat_cookie, shortcuts
+from tracker.live.forms import SeatsForm, TapForm
+from tracker.live.hands import Hand
 from tracker.live.models import LiveGame
 from tracker.live.scene import Scene
+from tracker.once import outbox
 from tracker.plays.writing import StaleVersion
 
 
 @club_view()
 def game_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     game = get_object_or_404(club.live_games.with_seats(), pk=pk)
-    form = DisplayForm(initial={"hide_odds": game.hide_odds, "hide_sums": game.hide_sums})
-    return _show(request, game, "live/game.html", form=form)
+    # Only a page that reloads itself, for want of scripts, asks to follow.
+    if "follow" in request.GET and game.running_rematch:
+        return redirect(f"{game.running_rematch.get_absolute_url()}?watch")
+    context = _context(request, game)
+    seats_form = SeatsForm(game, initial={"seats": context["hand"].seats})
+    return render(request, "live/game.html", context | {"seats_form": seats_form})
 
 
 @club_view()
 def scene(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     """Polled every second, so an unchanged game costs one row and no replay."""
-    game = get_object_or_404(club.live_games, pk=pk)
-    if request.headers.get("If-None-Match") == f'"{game.stamp}"':
+    game = get_object_or_404(club.live_games.select_related("rematch"), pk=pk)
+    if request.headers.get("If-None-Match") == f'"{_stamp(request, game)}"':
         return HttpResponse(status=304)
-    return _show(request, club.live_games.with_seats().get(pk=pk), "live/scene.html")
+    game = club.live_games.with_seats().get(pk=pk)
+    return render(request, "live/update.html", _context(request, game))
 
 
 @club_view(Role.MEMBER)
 @require_POST
 def tap(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     game = get_object_or_404(club.live_games, pk=pk)
-    form, problem = TapForm(request.POST), ""
     try:
-        if not form.is_valid():
-            raise ValidationError(_("That tap was not understood. Try it again."))
-        shortcuts.tap(game, form.entry(), form.cleaned_data["version"], request.user)
+        game = _apply_tap(request, game)
     except StaleVersion:
-        problem = _("The game had already moved on. This is how it stands.")
+        return _refuse(request, game, _("The game had already moved on."))
     except ValidationError as refusal:
-        problem = " ".join(refusal.messages)
-    if "scene" in request.POST:
-        game = club.live_games.with_seats().get(pk=pk)
-        return _show(request, game, "live/scene.html", problem=problem)
-    if problem:
-        messages.error(request, problem)
+        return _refuse(request, game, " ".join(refusal.messages))
+    if not outbox.from_outbox(request):
+        return redirect(game)
+    # A repeat is told only the outcome, so that says which scene will show the tap.
+    outcome = f"{game.get_absolute_url()}?version={game.version}"
+    update = render_to_string("live/update.html", _context(request, game), request)
+    return outbox.done(outcome, update=update)
+
+
+def _apply_tap(request: ClubRequest, game: LiveGame) -> LiveGame:
+    form = TapForm(request.POST)
+    if not form.is_valid():
+        raise ValidationError(_("That tap was not understood. Try it again."))
+    seats = seat_cookie.read(request, game)
+    return shortcuts.tap(game, form.entry(), form.cleaned_data["version"], request.user, seats)
+
+
+def _refuse(request: ClubRequest, game: LiveGame, reason: str) -> HttpResponse:
+    if outbox.from_outbox(request):
+        return outbox.refused(reason)
+    messages.error(request, _("That was not applied. %(reason)s") % {"reason": reason})
     return redirect(game)
 
 
-@club_view(Role.MEMBER)
-@require_POST
-def set_display(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    game = get_object_or_404(club.live_games, pk=pk)
-    form = DisplayForm(request.POST)
-    if form.is_valid():
-        scoring.set_display(game, **form.cleaned_data)
-    return redirect(game)
+def _keeps_score(request: ClubRequest) -> bool:
+    return request.access.is_member and "watch" not in request.GET
 
 
-def _show(request: ClubRequest, game: LiveGame, template: str, **context: Any) -> HttpResponse:
-    keeps_score = request.access.is_member and "watch" not in request.GET
-    context |= {"game": game, "scene": Scene(game, game.logbook()), "keeps_score": keeps_score}
-    return render(request, template, context)
+def _stamp(request: ClubRequest, game: LiveGame) -> str:
+    """Those who keep the score also see controls, which depend on their seats."""
+    return f"{game.stamp}.{seat_cookie.stamp(request)}" if _keeps_score(request) else game.stamp
+
+
+def _context(request: ClubRequest, game: LiveGame) -> dict[str, Any]:
+    book = game.logbook()
+    return {
+        "game": game,
+        "scene": Scene(game, book),
+        "hand": Hand(game, book, seat_cookie.read(request, game)),
+        "keeps_score": _keeps_score(request),
+        "stamp": _stamp(request, game),
+    }
