@@ -2,10 +2,14 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta
 from pathlib import Path
 from xml.etree import ElementTree
 
-from tests.factories import draft, log, player
+from django.utils import timezone
+
+from tests.factories import DAY, draft, log, make_season, player
+from tracker.exchange.views import publishing
 from tracker.plays import players, recording
 
 MIRROR = Path(__file__).parents[2] / "docs" / "mirror.py"
@@ -110,3 +114,32 @@ def test_only_a_public_clubs_embed_may_be_framed(club, web):
     assert "X-Frame-Options" not in embed
     assert [name in embed.text for name in ("Ada", "Ben")] == [True, False]
     assert web.get("/c/crag/")["X-Frame-Options"] == "DENY"
+
+
+def entries(client):
+    return list(
+        ElementTree.fromstring(client.get("/c/crag/feed.atom").content).iter(f"{ATOM}entry")
+    )
+
+
+def test_no_atom_entry_is_dated_in_the_future(public_club, client):
+    log(public_club, "Ada", "Ben", on=public_club.today() + timedelta(1))
+    (entry,) = entries(client)
+    for name in ("published", "updated"):
+        assert datetime.fromisoformat(entry.find(f"{ATOM}{name}").text) <= timezone.now()
+
+
+def test_a_back_dated_play_heads_the_atom_feed(public_club, client, monkeypatch):
+    monkeypatch.setattr(publishing, "FEED_PLAYS", 2)
+    for name in ("Ada", "Ben", "Cy"):
+        log(public_club, name, "Zoe")
+    log(public_club, "Old", "Zoe", on=DAY - timedelta(400))
+    titles = [entry.find(f"{ATOM}title").text for entry in entries(client)]
+    assert titles == ["Old beat Zoe", "Cy beat Zoe"]
+
+
+def test_the_embed_names_what_it_shows(public_club, client):
+    log(public_club, "Ada", "Ben")
+    assert "All time" in client.get("/c/crag/embed/").text
+    query = f"season={make_season(public_club).pk}&variant=standard"
+    assert "Season: Spring · Variant: Standard" in client.get(f"/c/crag/embed/?{query}").text

@@ -10,6 +10,7 @@ from tracker.exchange.formats import EXPORTS, export
 from tracker.exchange.writers.sheet import csv_lines, template, yes_or_no
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import leaderboard
+from tracker.rankings.rounding import rounded
 
 _CSV = EXPORTS["csv"].media_type
 _LEADERBOARD_COLUMNS = [
@@ -39,7 +40,7 @@ def template_download() -> StreamingHttpResponse:
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return yes_or_no(value)
-    return round(value, 3) if isinstance(value, float) else value
+    return float(rounded(value, 3)) if isinstance(value, float) else value
 
 
 def _download(content: Iterable[str | bytes], media_type: str, name: str) -> StreamingHttpResponse:

@@ -14,7 +14,7 @@ FILE_NAME_LENGTH = 120
 
 
 def digest(text: str) -> str:
-    """Keys are stored hashed, so that an anonymised name is not kept here."""
+    """Keys are stored hashed. That hides no name from a guess: see `tracker.exchange.sealing`."""
     return hashlib.blake2b(text.encode(errors="backslashreplace"), digest_size=16).hexdigest()
 
 
@@ -65,7 +65,7 @@ class PlayerKey(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="player_keys", db_index=False)
     key = models.CharField(max_length=32)
     player = models.ForeignKey(Player, models.DO_NOTHING, related_name="+")
-    origin = models.ForeignKey(Import, models.DO_NOTHING, related_name="player_keys")
+    origin = models.ForeignKey(Import, models.DO_NOTHING, null=True, related_name="player_keys")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["club", "key"], name="one_player_per_key")]

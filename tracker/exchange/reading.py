@@ -1,6 +1,6 @@
 """What every file reader is given, and what it gives back. Readers never touch the database."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from os import SEEK_END
@@ -120,6 +120,8 @@ class Reading:
     """Whether a play that breaks the rules is a mistake, or just left out."""
     people: Sequence[Person] = ()
     """Everyone with an identity, so that namesakes can be told apart from the start."""
+    distinct_names: Collection[str] = ()
+    """Each is known to be a player of its own, even if only an apostrophe sets it apart."""
     adds_everyone: bool = False
     """Whether people with no plays are added too."""
     club_settings: Mapping[str, Any] = field(default_factory=dict)

@@ -1,40 +1,42 @@
 """Which of the club's players each person in a file is."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import count
 
 from tracker.clubs.models import Club, Player
 from tracker.clubs.similar import NameMatcher
-from tracker.clubs.text import NAME_LENGTH, clean_name, name_key
+from tracker.clubs.text import APOSTROPHES, NAME_LENGTH, clean_name, name_key, spelling_key
 from tracker.exchange.importing.report import NewPlayer
 from tracker.exchange.models import Import, PlayerKey, digest
-from tracker.exchange.reading import Person
+from tracker.exchange.reading import Person, Reading
+from tracker.exchange.sealing import PlayersByKey
 from tracker.plays.drafts import SeatDraft
-from tracker.plays.roster import Roster
+from tracker.plays.roster import Roster, pick, spelt
 
 NEAR_MATCHES = 200
 
 
 class Cast:
-    def __init__(self, club: Club, people: Sequence[Person], same_as: Mapping[str, str]) -> None:
+    def __init__(self, club: Club, reading: Reading, same_as: Mapping[str, str]) -> None:
         self.club = club
         everyone = list(Player.with_removed.filter(club=club, is_guest=False))
         present = {player.pk: player for player in everyone if not player.is_removed}
         now = {p.pk: present.get(p.merged_into_id or p.pk) for p in everyone}
         self.roster = Roster(club, present.values())
-        self._by_name = {player.name_key: player for player in present.values()}
         self._existing_names = [player.name for player in present.values()]
-        self._known = {digest(f"uuid:{p.uuid}"): now[p.pk] for p in everyone}
-        self._known |= {digest(f"name:{p.name_key}"): now[p.pk] for p in everyone if now[p.pk]}
+        self._known = PlayersByKey({digest(f"uuid:{p.uuid}"): now[p.pk] for p in everyone})
+        self._known |= {_key(Person(p.name)): now[p.pk] for p in everyone if now[p.pk]}
         self._known |= {k: now.get(pk) for k, pk in club.player_keys.values_list("key", "player")}
-        self._meant = {name_key(typed): meant for typed, meant in same_as.items()}
+        self._meant = {spelling_key(typed): meant for typed, meant in same_as.items()}
+        listed = [*reading.distinct_names, *(person.name for person in reading.people)]
+        self._distinct = set(map(spelling_key, listed))
         self._uuids = set(Player.with_removed.filter(club=club).values_list("uuid", flat=True))
         self._cast: dict[Person, Player] = {}
         self._identities = {
             id(player): person.identity
-            for person in people
+            for person in reading.people
             if (player := self._known.get(digest(person.identity)))
         }
         self._new: dict[int, Player] = {}
@@ -88,18 +90,38 @@ class Cast:
     def _find(self, person: Person) -> Player | None:
         if person.identity and (known := self._known.get(_key(person))):
             return known
-        key = name_key(self._name_of(person))
-        player = self._by_name.get(key) or self._known.get(digest(f"name:{key}"))
+        player = self._named(self._name_of(person))
         taken_by = self._identities.get(id(player), person.identity)
         return None if person.identity and taken_by != person.identity else player
+
+    def _named(self, name: str) -> Player | None:
+        """By the exact spelling, now or in an earlier file, before any other apostrophe."""
+        namesakes = self.roster.called(name)
+        if exact := spelt(name, namesakes) or self._known.get(_key(Person(name))):
+            return exact
+        if namesakes:
+            return pick(name, [p for p in namesakes if self._may_be(name, p.name)], "players")
+        earlier = (self._known.get(_key(Person(other))) for other in self._respellings(name))
+        return next(filter(None, earlier), None)
+
+    def _respellings(self, name: str) -> list[str]:
+        """Stored keys are digests, so the only way to find another apostrophe is to try it."""
+        others = (spelling_key(name_key(name).replace("'", mark)) for mark in APOSTROPHES)
+        return [one for one in others if self._may_be(name, one)] if "'" in name_key(name) else []
+
+    def _may_be(self, name: str, other: str) -> bool:
+        """False for two spellings that the file itself holds to be two players."""
+        return not {spelling_key(name), spelling_key(other)} <= self._distinct
 
     def _invent(self, person: Person) -> Player:
         name = stem = clean_name(self._name_of(person))
         for number in count(2):
-            if name_key(name) not in self._by_name:
+            namesakes = self.roster.called(name)
+            is_mistakable = any(self._may_be(name, one.name) for one in namesakes)
+            if not is_mistakable and not spelt(name, namesakes):
                 break
             name = f"{stem[: NAME_LENGTH - 8]} ({number})"
-        player = self._by_name[name_key(name)] = self.roster.find(SeatDraft(name), "players")
+        player = self.roster.add(name)
         player.is_retired = person.retired
         if person.uuid and person.uuid not in self._uuids:
             self._uuids.add(person.uuid)
@@ -109,8 +131,9 @@ class Cast:
         return player
 
     def _name_of(self, person: Person) -> str:
-        return self._meant.get(name_key(person.name), person.name)
+        spellings = [spelling_key(person.name), *self._respellings(person.name)]
+        return next((self._meant[one] for one in spellings if one in self._meant), person.name)
 
 
 def _key(person: Person) -> str:
-    return digest(person.identity or f"name:{name_key(person.name)}")
+    return digest(person.identity or f"name:{spelling_key(person.name)}")

@@ -20,7 +20,7 @@ class Job:
         self.choices = choices
         self.writer = writer
         self.file_name = tidy_file_name(file_name)
-        self.cast = Cast(club, reading.people, choices.same_as)
+        self.cast = Cast(club, reading, choices.same_as)
         self.report = Report(reading.format)
         self.made: defaultdict[str, list[int]] = defaultdict(list)
 

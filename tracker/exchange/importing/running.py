@@ -25,6 +25,7 @@ from tracker.exchange.reading import (
     Source,
     check_play_count,
 )
+from tracker.exchange.sealing import seal_new_keys
 from tracker.plays import players
 from tracker.plays.bulk import batched
 from tracker.plays.models import Play
@@ -57,6 +58,7 @@ def import_file(
         if report.adds_anything:
             add_new_players(writer, job.cast.newcomers)
             job.cast.remember(job.record)
+            seal_new_keys(job.record)
             job.record.added = report.added
             job.record.made = job.made | {"players": [one.pk for one in job.cast.newcomers]}
             job.record.save()

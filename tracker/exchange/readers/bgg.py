@@ -12,7 +12,7 @@ from defusedxml.expatreader import create_parser
 from django.utils.translation import gettext as _
 
 from games.variants import MAX_PLAYERS
-from tracker.clubs.text import name_key
+from tracker.clubs.text import name_key, spelling_key
 from tracker.exchange.readers.logged import (
     BGG_GAME_ID,
     LoggedPlay,
@@ -75,6 +75,7 @@ def read_bgg(source: Source) -> Reading:
         _items(pages.entries, pages.people),
         strict=False,
         people=list(pages.people.values()),
+        distinct_names=_namesakes_at_one_table(pages.entries),
         other_games=pages.count - len(pages.entries),
     )
 
@@ -231,18 +232,28 @@ def _items(entries: list[_Entry], people: dict[str, Person]) -> Iterator[Found |
 
 def _told_apart(logged: Sequence[LoggedSeat], people: dict[str, Person]) -> list[LoggedSeat]:
     """A member has one name throughout. A second seat with only the same name is a guest."""
-    taken = {name_key(people[seat.person.identity].name) for seat in logged if seat.person}
+    taken = {spelling_key(people[seat.person.identity].name) for seat in logged if seat.person}
     seats = []
     for seat in logged:
         if seat.person:
             person = people[seat.person.identity]
             seats.append(seat._replace(name=person.name, person=person))
-        elif (key := name_key(seat.name)) in taken:
+        elif (key := spelling_key(seat.name)) in taken:
             seats.append(seat._replace(guest=True))
         else:
             seats.append(seat)
             taken.add(key)
     return seats
+
+
+def _namesakes_at_one_table(entries: list[_Entry]) -> set[str]:
+    """O'Dell and O’Dell are two people if they sat in one play."""
+    names: set[str] = set()
+    for entry in entries:
+        seated = [(name_key(seat.name), seat.name) for seat in entry.play.seats if not seat.guest]
+        keys = [key for key, _name in seated]
+        names.update(name for key, name in seated if keys.count(key) > 1)
+    return names
 
 
 def _in_order_played(entries: list[_Entry]) -> Iterator[_Entry]:

@@ -10,7 +10,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from tracker.body_limits import accepts_body
@@ -24,9 +24,11 @@ from tracker.exchange.importing.report import HasMistakes, Report
 from tracker.exchange.joining import join_pages
 from tracker.exchange.models import Upload
 from tracker.exchange.reading import MAX_BYTES_IN_BROWSER, Source
+from tracker.once.marks import on_repeat
 
 UPLOAD_LIFETIME = timedelta(days=1)
 LISTED_IMPORTS = 30
+IS_IMPORTED = gettext_lazy("That file is imported. You can undo it under “Import and export”.")
 
 
 @accepts_body(MAX_BYTES_IN_BROWSER)
@@ -42,10 +44,12 @@ def exchange_page(request: ClubRequest, club: Club) -> HttpResponse:
     )
 
 
+@on_repeat(IS_IMPORTED)
 @club_view(Role.OWNER)
 def preview_upload(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     upload = get_object_or_404(club.uploads, pk=pk)
-    if upload.is_imported:  # as when the button is pressed twice
+    if upload.is_imported:
+        messages.info(request, IS_IMPORTED)
         return redirect("files", club.slug)
     form = ChoicesForm(request.POST or request.GET)
     source = Source(BytesIO(upload.content), form.date_order_chosen(), MAX_BYTES_IN_BROWSER)

@@ -1,6 +1,7 @@
 """What a club gives out: downloads, a feed of results, and a leaderboard for other sites."""
 
 from datetime import datetime, time
+from operator import attrgetter
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -17,11 +18,13 @@ from tracker.clubs.models import Club, Role
 from tracker.error_pages import error_response
 from tracker.exchange import downloads
 from tracker.exchange.formats import EXPORTS
-from tracker.plays.models import Change, Kind, Play
+from tracker.plays.models import Action, Change, Kind, Play
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import leaderboard
 
 FEED_PLAYS = 50
+FEED_CHANGES = 500
+ARRIVALS = (Action.CREATED, Action.RESTORED)
 EMBEDDED_ROWS = 10
 
 
@@ -76,10 +79,15 @@ class ResultsFeed(Feed):
     def author_name(self, club: Club) -> str:
         return club.name
 
-    def items(self, club: Club) -> Any:
-        changes = Change.objects.filter(kind=Kind.PLAY, object_id=OuterRef("pk"))
-        changed = Subquery(changes.order_by("-number").values("at")[:1])
-        return club.plays.newest_first().with_seats().annotate(changed=changed)[:FEED_PLAYS]
+    def items(self, club: Club) -> list[Any]:
+        """The plays logged last, whatever their dates."""
+        history = Change.objects.filter(kind=Kind.PLAY, object_id=OuterRef("pk"))
+        times = history.order_by("-number").values("at")
+        plays = club.plays.filter(pk__in=_candidates(club)).annotate(
+            changed=Subquery(times[:1]), logged=Subquery(times.filter(action__in=ARRIVALS)[:1])
+        )
+        newest = sorted(plays.with_seats(), key=attrgetter("logged", "moment"), reverse=True)
+        return newest[:FEED_PLAYS]
 
     def item_title(self, item: Any) -> str:
         return str(item.headline)
@@ -90,11 +98,26 @@ class ResultsFeed(Feed):
     def item_guid(self, item: Play) -> str:
         return item.uuid.urn
 
-    def item_pubdate(self, item: Play) -> datetime:
-        return datetime.combine(item.played_on, time(12), ZoneInfo(item.club.timezone))
+    def item_pubdate(self, item: Any) -> datetime:
+        """A play has only a day, whose noon may be yet to come when it is logged."""
+        noon = datetime.combine(item.played_on, time(12), ZoneInfo(item.club.timezone))
+        logged: datetime = item.logged
+        return min(noon, logged)
 
     def item_updateddate(self, item: Any) -> Any:
         return item.changed
+
+
+def _candidates(club: Club) -> set[int]:
+    """The ends of two indexes. The log's alone may hold nothing but an undone import."""
+    changes = club.changes.order_by("-number").values_list("object_id", "kind", "action")
+    logged = [
+        play
+        for play, kind, action in changes[:FEED_CHANGES]
+        if kind == Kind.PLAY and action in ARRIVALS
+    ]
+    latest = club.plays.newest_first().values_list("pk", flat=True)
+    return {*logged[:FEED_PLAYS], *latest[:FEED_PLAYS]}
 
 
 @club_view()

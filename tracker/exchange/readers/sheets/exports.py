@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from typing import IO
 
 from tracker.exchange.readers.sheets.charsets import find_encoding
-from tracker.exchange.readers.sheets.conventions import EXPORT_COLUMNS
+from tracker.exchange.readers.sheets.conventions import EXPORT_COLUMNS, unguard
 from tracker.exchange.readers.sheets.dates import spell
 from tracker.exchange.readers.sheets.delimited import read_rows
 from tracker.exchange.readers.sheets.grouping import Block
@@ -19,28 +19,32 @@ from tracker.exchange.reading import Item
 
 _HEADER = ",".join(EXPORT_COLUMNS).encode()
 _MOST_ROWS = 5
+_PLAYER, _GUEST = EXPORT_COLUMNS.index("player"), EXPORT_COLUMNS.index("guest")
 
 
-def is_untouched_export(file: IO[bytes]) -> bool:
-    """False once it has been sorted, or saved with other dates: it is then a sheet like any."""
+def players_of_export(file: IO[bytes]) -> set[str] | None:
+    """None once it has been sorted, or saved with other dates: it is then a sheet like any."""
     file.seek(0)
     if file.readline(1000).removeprefix(codecs.BOM_UTF8).rstrip() != _HEADER:
-        return False
+        return None
     number, seats, day = 0, 0, ""
+    names: set[str] = set()
     for row in islice(read_rows(file, find_encoding(file), ","), 1, None):
         if len(row.cells) != len(EXPORT_COLUMNS) or not row.cells[-1]:
-            return False
+            return None
         if row.cells[0] != str(number):
             number, seats = number + 1, 0
         seats += 1
         if row.cells[0] != str(number) or seats == _MOST_ROWS:
-            return False
+            return None
         if row.cells[1] != day:
             spelling = spell(row.cells[1])
             if seats > 1 or not spelling or str(spelling.dmy) != row.cells[1]:
-                return False
+                return None
             day = row.cells[1]
-    return True
+        if row.cells[_GUEST] == "no":
+            names.add(row.cells[_PLAYER])
+    return set(map(unguard, names))
 
 
 def stream_export(file: IO[bytes]) -> Iterator[Item]:

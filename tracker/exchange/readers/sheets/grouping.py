@@ -1,11 +1,11 @@
 """Which rows make one play, in a sheet with a row per player."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from games.variants import MAX_PLAYERS, MIN_PLAYERS, STANDARD, VARIANTS
-from tracker.clubs.text import name_key
+from tracker.clubs.text import name_key, spelling_key
 from tracker.exchange.readers.sheets import words
 from tracker.exchange.readers.sheets.dates import day_of, spell
 from tracker.exchange.readers.sheets.headers import Role
@@ -75,7 +75,8 @@ class Grouper:
             yield (day, key), run
 
     def _is_whole(self, rows: list[Row]) -> bool:
-        return len(rows) >= MIN_PLAYERS and any(self._entry(r).won for r in rows[:MAX_PLAYERS])
+        entries = (self._entry(row, name_key) for row in rows[:MAX_PLAYERS])
+        return len(rows) >= MIN_PLAYERS and any(entry.won for entry in entries)
 
     def _stretches(self, rows: Sequence[Row]) -> Iterator[list[Row]]:
         """Rows that no change of date, time or game sets apart."""
@@ -107,15 +108,23 @@ class Grouper:
         if not words.variant_in_title(rows[0].at(self.column(Role.GAME)) or "Can't Stop"):
             yield Block(rows)
             return
-        starts = _find_starts([self._entry(rows[index]) for index in seated])
+        starts = self._starts([rows[index] for index in seated])
         if starts is None:
             yield Block(rows, divisible=False)
             return
         cuts = [0, *(seated[start] for start in starts[1:]), len(rows)]
         yield from (Block(rows[start:end]) for start, end in pairwise(cuts))
 
-    def _entry(self, row: Row) -> _Entry:
-        name = name_key(row.at(self.player))
+    def _starts(self, rows: list[Row]) -> list[int] | None:
+        """Names as spelt come first: O'Dell and O’Dell may be two, and sit at one table."""
+        entries = [self._entry(row, spelling_key) for row in rows]
+        starts = _find_starts(entries)
+        if starts and all(_is_play(entries[a:b]) for a, b in pairwise([*starts, None])):
+            return starts
+        return _find_starts([self._entry(row, name_key) for row in rows])
+
+    def _entry(self, row: Row, fold: Callable[[str], str]) -> _Entry:
+        name = fold(row.at(self.player))
         try:
             seat = self.seats.in_row(row)[0].seat
         except (Unclear, IndexError):
@@ -123,7 +132,7 @@ class Grouper:
         variant = VARIANTS[words.find_variant(row.at(self.column(Role.VARIANT))) or STANDARD.slug]
         count = seat.columns_claimed or len(seat.columns or ())
         if named := row.at(self.column(Role.WINNER)):
-            won = name_key(named) == name
+            won = fold(named) == name
         else:
             won = seat.winner or seat.place == 1 or count >= variant.target
         return _Entry(f"guest {row.line}" if seat.guest else name, won, seat.turn_order)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from tracker.exchange.readers.sheets.dates import settle_order
 from tracker.exchange.readers.sheets.delimited import read_delimited
-from tracker.exchange.readers.sheets.exports import is_untouched_export, stream_export
+from tracker.exchange.readers.sheets.exports import players_of_export, stream_export
 from tracker.exchange.readers.sheets.headers import SEARCHED_ROWS
 from tracker.exchange.readers.sheets.kinds import is_zip
 from tracker.exchange.readers.sheets.sheet import Sheet
@@ -24,17 +24,20 @@ from tracker.exchange.reading import (
 
 def read_sheet(source: Source) -> Reading:
     """Raises `UnreadableFile` at once for whatever is wrong with the file as a whole."""
-    if source.streams_own_exports and is_untouched_export(source.file):
-        return Reading(_describe([_("a row per player")]), stream_export(source.file))
+    if source.streams_own_exports and (names := players_of_export(source.file)) is not None:
+        layout = _describe([_("a row per player")])
+        return Reading(layout, stream_export(source.file), distinct_names=names)
     source.check_size()
     sheets, passed_over = _find_sheets(source)
     dates = {text: where for sheet in reversed(sheets) for text, where in sheet.dates().items()}
     order = settle_order(dates, source.date_order)
+    exported = {name for sheet in sheets for name in sheet.exported_players()}
     plays, other_games, items = zip(*(sheet.read(order) for sheet in sheets), strict=True)
     check_play_count(sum(plays))
     return Reading(
         _describe(sheet.layout.description for sheet in sheets),
         chain(*items, passed_over),
+        distinct_names=exported,
         other_games=sum(other_games),
     )
 

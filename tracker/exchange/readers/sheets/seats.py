@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from tracker.clubs.text import name_key
+from tracker.clubs.text import name_key, spelling_key
 from tracker.exchange.readers.sheets import words
 from tracker.exchange.readers.sheets.conventions import unguard
 from tracker.exchange.readers.sheets.headers import Role
@@ -24,6 +24,7 @@ _NO_WINNER = re.compile(
 _SEAT_NUMBER = re.compile(r"(?:(?:player|p) )?([1-9a-d])(?: 0)?")
 _EMPTY_SEAT = {"0", "x", "none", "None", "nobody", "/"}
 _key = lru_cache(4096)(name_key)
+_spelling = lru_cache(4096)(spelling_key)
 
 
 class Seated(NamedTuple):
@@ -215,9 +216,12 @@ _FLAGS: dict[Role, tuple[str, object]] = {
 
 def _find(seated: list[Seated], text: str) -> int | None:
     """The seat that a name, or a label such as "Player 2", refers to."""
-    key = _key(text)
     for index, one in enumerate(seated):
-        if _key(one.seat.name) == key:
+        if _spelling(one.seat.name) == _spelling(text):
+            return index
+    for index, one in enumerate(seated):
+        # Listed as the loser, O’Dell is someone other than the winner O'Dell.
+        if _key(one.seat.name) == _key(text) and not one.slot.startswith("loser"):
             return index
     if label := _SEAT_NUMBER.fullmatch(words.plain(text)):
         slot = label[1].translate(str.maketrans("abcd", "1234"))

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from games.variants import MAX_PLAYERS
 from tracker.exchange.readers.sheets import words
+from tracker.exchange.readers.sheets.conventions import unguard
 from tracker.exchange.readers.sheets.dates import spell
 from tracker.exchange.readers.sheets.grouping import Block, Grouper
 from tracker.exchange.readers.sheets.headers import Header, Role, find_header
@@ -61,6 +62,15 @@ class Sheet:
         return {
             text: self.table.where(lines[text]) for text in sorted(lines, key=lines.__getitem__)
         }
+
+    def exported_players(self) -> set[str]:
+        """The regulars' names in rows that Topout wrote, where each spelling is one player."""
+        own, uuid = self.layout.seats.get("", {}), self.layout.column(Role.UUID)
+        if Role.PLAYER not in own or Role.GUEST not in own:
+            return set()
+        name, guest = own[Role.PLAYER].column, own[Role.GUEST].column
+        rows = (row for row in self.rows if row.at(uuid) and words.mark(row.at(guest)) in words.NO)
+        return {unguard(row.at(name)) for row in rows}
 
     def read(self, order: DateOrder) -> tuple[int, int, Iterator[Item]]:
         """How many plays are of this game and of others, and the items."""
