@@ -8,6 +8,7 @@ from tracker.live import urls as live
 from tracker.plays import urls as plays
 from tracker.rankings import urls as rankings
 from tracker.site import urls as site
+from tracker.site.offline import urls as offline
 
 club_patterns = [
     *clubs.club_patterns,
@@ -20,6 +21,7 @@ club_patterns = [
 
 urlpatterns = [
     *site.urlpatterns,
+    *offline.urlpatterns,
     *clubs.urlpatterns,
     *rankings.urlpatterns,
     *exchange.urlpatterns,

@@ -1,5 +1,6 @@
 """Every measurement of one running server."""
 
+import gzip
 import json
 import re
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from itertools import count
 from pathlib import Path
 from time import perf_counter, sleep
 from typing import Any
+from urllib.parse import urljoin
 
 from benchmarks.histories import DAYS
 from benchmarks.scale.client import API, Client, typical
@@ -17,6 +19,8 @@ Figures = Iterator[tuple[str, float]]
 
 _TODAY = date.today()  # noqa: DTZ011
 _YEAR = f"played_from={_TODAY - timedelta(365)}"
+_LOADED = re.compile(r'<(?:link|script|img|use)\b[^>]*?(?:src|href)="([^"#]+)')
+_IMPORTED = re.compile(r'(?:import|from)[ (]"([^"]+\.(?:js|css))"')
 _MIDDLE = f"cursor={_TODAY - timedelta(DAYS // 2)}_1"
 
 EVERYDAY = {
@@ -106,13 +110,21 @@ def _corrections(client: Client, reader: Client, plays: int) -> Figures:
 
 
 def _first_visit(client: Client) -> Figures:
-    page = client.read("/c/crag/").decode()
-    loaded = set(re.findall(r'<(?:link|script|img|use)\b[^>]*?(?:src|href)="([^"#]+)', page))
-    own = [path for path in loaded if path.startswith("/static/")]
-    zipped = {"Accept-Encoding": "gzip"}
-    sizes = [len(client.open("GET", path, **zipped).read()) for path in ["/c/crag/", *own]]
-    yield "first visit", sum(sizes) / 1000
-    yield "other hosts", sum("//" in path for path in loaded)
+    """A stranger's: the page, the files that it names, and those that they import."""
+    sizes, elsewhere, waiting = {}, set(), {"/c/crag/"}
+    while waiting:
+        path = waiting.pop()
+        reply = client.open("GET", path, **{"Accept-Encoding": "gzip"})
+        body = reply.read()
+        sizes[path] = len(body)
+        if reply.headers["Content-Encoding"] == "gzip":
+            body = gzip.decompress(body)
+        pattern = _IMPORTED if path.startswith("/static/") else _LOADED
+        named = {urljoin(path, name) for name in pattern.findall(body.decode(errors="ignore"))}
+        elsewhere |= {url for url in named if "//" in url}
+        waiting |= {url for url in named if url.startswith("/static/") and url not in sizes}
+    yield "first visit", sum(sizes.values()) / 1000
+    yield "other hosts", len(elsewhere)
 
 
 def _peak_memory(parent: int) -> float:

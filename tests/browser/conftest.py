@@ -1,18 +1,23 @@
+import json
 import os
-import re
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.factories import PASSWORD
+from tests.browser.network import PLAIN_HOST, Network
+from tests.installation import Installation
 
 PHONE = {"width": 390, "height": 844}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+LOCAL = ["--no-proxy-server", f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"]
+ROOT = Path(__file__).parents[2]
 
 
-def find_chromium():
-    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+def find_chromium(preferred="chromium-headless-shell"):
+    """The headless shell is twice as quick, but keeps no page in memory for Back."""
+    names = [os.environ.get("CHROMIUM", preferred), "chromium", "chromium-browser", "google-chrome"]
     return next(filter(None, map(shutil.which, names)), None)
 
 
@@ -21,28 +26,63 @@ def browser():
     if not (path := find_chromium()):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=QUIET + LOCAL)
+
+
+@pytest.fixture(scope="session")
+def founded(tmp_path_factory):
+    """A data folder to copy, sessions and tokens: olive owns public Crag, and max is a member."""
+    original = Installation(tmp_path_factory.mktemp("founded"), PYTHONPATH=str(ROOT))
+    original.run("migrate")
+    output = original.run("shell", "--command", "import tests.browser.founding")
+    return original.data, *json.loads(output.splitlines()[-1])
 
 
 @pytest.fixture
-def server(installation):
+def server(installation, founded):
+    shutil.copytree(founded[0], installation.data)
     with installation.serve() as running:
         yield running
 
 
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory, founded):
+    """For tests that each have a club or a game of their own, and so need no fresh start."""
+    installation = Installation(tmp_path_factory.mktemp("shared"))
+    shutil.copytree(founded[0], installation.data)
+    with installation.serve() as running:
+        running.installation, running.tokens = installation, founded[2]
+        yield running
+
+
 @pytest.fixture
-def open_page(browser, server):
-    """Opens phone-sized pages, and fails the test if a script on any of them breaks."""
+def network(server):
+    with Network(server.port) as running:
+        yield running
+
+
+@pytest.fixture
+def open_page(browser, server, founded):
+    """Opens phone-sized pages, and fails the test if a script on any of them breaks.
+
+    `open_page(user="olive")` is logged in. `base_url=network.url` goes through the bad network,
+    and `base_url=network.plain_url` does so as plain http, with no service worker.
+    """
+    sessions = founded[1]
     contexts, errors = [], []
 
-    def open_one(**options):
-        contexts.append(
-            browser.new_context(**{"viewport": PHONE, "base_url": server.url, **options})
-        )
-        page = contexts[-1].new_page()
+    def watch(page):
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("console", lambda note: "Security Policy" in note.text and errors.append(note.text))
-        return page
+
+    def open_one(user=None, base_url=server.url, **options):
+        context = browser.new_context(**{"viewport": PHONE, "base_url": base_url, **options})
+        contexts.append(context)
+        context.on("page", watch)
+        context.set_default_timeout(15_000)
+        if user:
+            context.add_cookies([{"name": "sessionid", "value": sessions[user], "url": base_url}])
+        return context.new_page()
 
     yield open_one
     for context in contexts:
@@ -50,23 +90,19 @@ def open_page(browser, server):
     assert errors == []
 
 
-def found_first_club(page, server):
-    page.goto(re.search(r"/setup/\S+", server.log.read_text())[0])
-    page.get_by_label("Username").fill("olive")
-    page.get_by_label("Password", exact=True).fill(PASSWORD)
-    page.get_by_label("Password confirmation").fill(PASSWORD)
-    page.get_by_role("button", name="Create account").click()
-    page.get_by_label("Name").fill("Crag")
-    page.get_by_label("Public").check()
-    page.get_by_role("button", name="Create club").click()
-    page.wait_for_url("**/c/crag/")
+@pytest.fixture
+def page(open_page):
+    """Olive's phone, at her club's leaderboard."""
+    page = open_page("olive")
+    page.goto("/c/crag/")
+    return page
 
 
 @pytest.fixture
-def page(open_page, server):
-    """A phone on which the first account and the public club Crag have just been made."""
-    page = open_page()
-    found_first_club(page, server)
+def phone(network, open_page):
+    """The same, on the far side of `network`."""
+    page = open_page("olive", network.url)
+    page.goto("/c/crag/")
     return page
 
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.conftest import found_first_club, type_names
+from tests.browser.conftest import type_names
 
 
 def count(page, seat, number):
@@ -52,9 +52,8 @@ def test_a_game_night(page, server):
     expect(page.get_by_role("heading", name="Cy won")).to_be_visible()
 
 
-def test_logging_without_javascript(open_page, server):
-    page = open_page(java_script_enabled=False)
-    found_first_club(page, server)
+def test_logging_without_javascript(open_page):
+    page = open_page("olive", java_script_enabled=False)
     page.goto("/c/crag/plays/new/")
     page.get_by_label("Name of player 1").fill("Ada")
     page.get_by_label("Name of player 2").fill("Ben")

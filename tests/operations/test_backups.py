@@ -16,6 +16,7 @@ from tests.factories import log, make_season, make_user
 from tests.releases import sample
 from tracker.backups import archive
 from tracker.clubs.models import Club
+from tracker.once.models import Receipt
 from tracker.plays.models import Play
 from tracker.rankings.seasons import delete_season
 
@@ -66,6 +67,7 @@ def test_everything_comes_back_exactly(file):
     club = Club.objects.get()
     deleted = make_season(club, "Deleted").pk
     delete_season(club.seasons.get(pk=deleted), None)
+    Receipt.objects.create(key="sent", outcome="/", logged_in=club.memberships.first().user)
     before, structure_before = everything(), structure()
     assert [name for name, rows in before.items() if not rows] == [
         "admin.LogEntry",

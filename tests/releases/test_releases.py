@@ -10,11 +10,13 @@ import pytest
 from django.conf import global_settings
 from django.contrib.auth.models import User
 from django.core.management import call_command
+from django.test import Client
 from rest_framework.test import APIClient
 
 from tests.factories import PASSWORD
+from tests.once.every_form import ACCOUNT
 from tests.releases.sample import API, NOTES, TOKEN, UPLOAD
-from tracker.clubs.models import Club
+from tracker.clubs.models import Club, invitation_expiry
 
 RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
@@ -67,6 +69,11 @@ def check_installation():
     assert User.objects.get(username="max").has_perm("plays.change_play")
     club = Club.objects.get()
     assert (club.timezone, bytes(club.uploads.get().content)) == ("Europe/Lisbon", UPLOAD)
+    club.invitations.update(expires_at=invitation_expiry())
+    invitation = club.invitations.get()
+    assert invitation.created_at is None
+    assert Client().post(invitation.get_absolute_url(), ACCOUNT).status_code == 302
+    assert club.memberships.get(user__username="nina").role == "member"
     assert {one["action"] for one in results(client, "/plays/4/history/")} == {"created", "updated"}
     assert club.players(manager="with_removed").get(name="Adda").merged_into.name == "Ada"
     assert client.post(f"{API}/plays/5/restore/").json()["players"][0]["name"] == "Cy"

@@ -35,6 +35,7 @@ def urls(club, owner):
     return addresses(club, "Ada")
 
 
+@pytest.mark.either_database
 def test_what_others_have_read_changes_no_answer(public_club, urls, web, member):
     as_member = Client()
     as_member.force_login(member)

@@ -99,3 +99,9 @@ def test_separate_processes_share_both_limits(installation):
         reads = [server.get("/api/v1/variants/").status for server in [one, other] * 4]
     assert guesses == [200] * 5 + [429]
     assert reads == [200] * 6 + [429] * 2
+
+
+@pytest.mark.parametrize(("accept", "is_deleted"), [("text/html", True), ("*/*", False)])
+def test_only_a_page_deletes_a_lapsed_logins_cookie(client, db, accept, is_deleted):
+    client.cookies["sessionid"] = "lapsed-long-ago"
+    assert ("sessionid" in client.get("/", headers={"Accept": accept}).cookies) == is_deleted

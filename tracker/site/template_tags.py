@@ -10,6 +10,9 @@ from django.utils.safestring import SafeString
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
+from tracker.once import outbox
+from tracker.rankings.rounding import percentage, rounded
+
 register = template.Library()
 
 UNKNOWN = "–"
@@ -52,6 +55,12 @@ def current(context: template.Context, *routes: str) -> SafeString:
 
 
 @register.filter
+def account_tag(user: Any) -> str:
+    """An error page may have no user at all."""
+    return outbox.account_tag(user) if user else ""
+
+
+@register.filter
 def names(people: Iterable[Any]) -> str:
     return str(get_text_list([person.name for person in people], _("and")))
 
@@ -63,21 +72,21 @@ def magnitude(number: int) -> int:
 
 @register.filter
 def percent(share: float | None, places: int = 0) -> str:
-    return UNKNOWN if share is None else f"{share:.{places}%}"
+    return UNKNOWN if share is None else percentage(share, places)
 
 
 @register.filter
 def decimal(number: float | None, places: int = 1) -> str:
-    return UNKNOWN if number is None else f"{number:.{places}f}"
+    return UNKNOWN if number is None else str(rounded(number, places))
 
 
 @register.filter
 def signed(number: float | None, places: int = 0) -> str:
-    return UNKNOWN if number is None else f"{number:+z.{places}f}".replace("-", "−")
+    return UNKNOWN if number is None else f"{rounded(number, places):+}".replace("-", "−")
 
 
 @register.filter
 def trend(number: float | None, places: int = 9) -> str:
     """A class name for a number's sign, once rounded."""
-    shown = round(number or 0, places)
+    shown = rounded(number or 0, places)
     return "up" if shown > 0 else "down" if shown < 0 else "level"

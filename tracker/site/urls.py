@@ -9,6 +9,7 @@ urlpatterns = [
     path("setup/<str:key>/", general.setup, name="setup"),
     path("rules/", reference.rules, name="rules"),
     path("print/", reference.print_board, name="print"),
+    path("print/score-sheet/", reference.print_score_sheet, name="score-sheet"),
     path("favicon.ico", RedirectView.as_view(url=static("topout/icon.svg")), name="favicon"),
     path("healthz", general.health, name="health"),
 ]

@@ -1,13 +1,16 @@
 """Pages outside any club."""
 
+from django.contrib import messages
 from django.contrib.auth import login
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from tracker.clubs import links
 from tracker.clubs.forms import AccountForm
+from tracker.clubs.locking import holds_names
 from tracker.clubs.models import Club, Membership
 from tracker.clubs.submitting import posted
 from tracker.paging import numbered_page
@@ -26,18 +29,16 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "site/home.html", context)
 
 
+@holds_names
 def setup(request: HttpRequest, key: str) -> HttpResponse:
     if not links.opens_setup(key):
         raise Http404
     form = AccountForm(posted(request))
     if form.is_valid():
         form.instance.is_staff = form.instance.is_superuser = True
-        with transaction.atomic():
-            if not links.opens_setup(key):  # someone else was quicker
-                raise Http404
-            user = form.save()
-            hand_demo_to_administrators()
-        login(request, user)
+        login(request, form.save())
+        hand_demo_to_administrators()
+        messages.success(request, _("Your account is ready, and administers this site."))
         return redirect("new-club")
     return render(request, "site/setup.html", {"form": form})
 

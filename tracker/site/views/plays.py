@@ -6,9 +6,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Role
+from tracker.live.lineup import lineup_by_place, result_board
 from tracker.live.replays import replay_of
 from tracker.paging import page_after
-from tracker.plays.board import claims_board
 from tracker.plays.history import deleted_plays, steps_of
 from tracker.plays.models import Play
 from tracker.rankings.filters import PlayFilter, offer_players
@@ -40,17 +40,18 @@ def play_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     member = request.access.is_member
     if play.is_deleted and not member:
         raise Http404
-    seats = list(play.seats.all())
+    replay = None if play.is_deleted else replay_of(play, request.GET.get("step", ""))
+    lineup = replay.lineup if replay else lineup_by_place(play)
     same_day = club.plays.filter(played_on=play.played_on)
     context = {
         "play": play,
-        "seats": seats,
-        "board": claims_board((seat.player.name, seat.columns) for seat in seats),
-        "lists_columns": any(seat.columns for seat in seats),
+        "lineup": lineup,
+        "board": result_board(lineup),
+        "lists_columns": any(seat.columns for seat in play.seats.all()),
         "has_earlier": same_day.filter(position__lt=play.position).exists(),
         "has_later": same_day.filter(position__gt=play.position).exists(),
         "steps": steps_of(play) if member else [],
-        "replay": None if play.is_deleted else replay_of(play, request.GET.get("step", "")),
+        "replay": replay,
         "moves": after_play(play) if member and "saved" in request.GET else [],
     }
     return render(request, "site/play.html", context)

@@ -2,12 +2,10 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.conftest import browser, open_page, page, server  # noqa: F401
-
 ADMIN_PAGES = ["", "plays/play/", "plays/play/add/", "clubs/club/1/change/", "auth/user/1/change/"]
 
 
-def test_the_admin_and_the_api_docs_work_under_the_policy(page):  # noqa: F811
+def test_the_admin_and_the_api_docs_work_under_the_policy(page):
     for path in ADMIN_PAGES:
         assert page.goto(f"/admin/{path}").status == 200
     page.goto("/api/docs/#/clubs/clubs_list")

@@ -1,3 +1,0 @@
-import { Seating } from "./seating.js";
-
-new Seating(document.getElementById("start-form"));
