@@ -11,19 +11,21 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def install(extra: str = "") -> None:
+def install(extra: str = "", *more: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 (this runs on whatever Python is at hand)
         sys.exit("Topout needs Python 3.11 or newer.")
-    stamp = VENV / f"installed-{extra or 'base'}"
+    extras = [extra, *more]
+    stamps = [VENV / f"installed-{name or 'base'}" for name in extras]
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+    if PYTHON.exists() and all(one.exists() and one.read_text() == wanted for one in stamps):
         return
     print("Installing into .venv; this takes a minute, once.", file=sys.stderr, flush=True)
     if not PYTHON.exists() or subprocess.call([PYTHON, "-c", "import pip"]):
         _step([sys.executable, "-m", "venv", "--clear", str(VENV)])
-    project = f"{ROOT}[{extra}]" if extra else str(ROOT)
+    project = f"{ROOT}[{','.join(extras)}]" if extra else str(ROOT)
     _step([str(PYTHON), "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", project])
-    stamp.write_text(wanted)
+    for stamp in stamps:
+        stamp.write_text(wanted)
 
 
 def run(*arguments: str) -> None:
