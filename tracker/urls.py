@@ -1,14 +1,15 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from tracker import error_pages
 from tracker.clubs import urls as clubs
 from tracker.exchange import urls as exchange
+from tracker.feeds import urls as feeds
 from tracker.live import urls as live
 from tracker.plays import urls as plays
 from tracker.rankings import urls as rankings
 from tracker.site import urls as site
 from tracker.site.offline import urls as offline
+from tracker.web import error_pages
 
 club_patterns = [
     *clubs.club_patterns,
@@ -16,6 +17,7 @@ club_patterns = [
     *rankings.club_patterns,
     *live.club_patterns,
     *exchange.club_patterns,
+    *feeds.club_patterns,
     *site.club_patterns,
 ]
 

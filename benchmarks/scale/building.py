@@ -10,12 +10,12 @@ from django.db import connection  # noqa: E402
 
 from benchmarks.histories import history  # noqa: E402
 from tracker.clubs.models import Club  # noqa: E402
-from tracker.plays.bulk import batched  # noqa: E402
 from tracker.plays.checking import check_play  # noqa: E402
 from tracker.plays.drafts import PlayDraft, SeatDraft  # noqa: E402
 from tracker.plays.roster import Roster  # noqa: E402
 from tracker.plays.storing import add_plays  # noqa: E402
 from tracker.plays.writing import writing  # noqa: E402
+from tracker.storage.bulk import batched  # noqa: E402
 
 
 def build(plays: int, players: int) -> None:

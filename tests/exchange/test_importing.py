@@ -10,7 +10,7 @@ from tracker.exchange.importing import running
 from tracker.exchange.importing.report import Choices, HasMistakes
 from tracker.exchange.reading import Source
 from tracker.plays import players, recording
-from tracker.rankings.verifying import first_difference
+from tracker.rankings.rating.verifying import first_difference
 
 HEADER = "Date,Winner,Players\n"
 REMATCHES = HEADER + "2025-03-14,Ada,Ben\n2025-03-14,Ada,Ben\n2025-03-15,Cy,Ben\n"

@@ -18,7 +18,7 @@ from tracker.exchange.reading import Source
 from tracker.live import scoring
 from tracker.plays import players
 from tracker.plays.writing import StaleVersion
-from tracker.rankings.verifying import first_difference
+from tracker.rankings.rating.verifying import first_difference
 
 
 def test_the_worked_example(api):

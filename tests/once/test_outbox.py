@@ -9,8 +9,8 @@ from django.test import Client
 from django.utils import timezone
 
 from tests.factories import at_once, log, player
-from tracker.once import outbox
 from tracker.once.models import Receipt
+from tracker.web import outbox
 
 PLAYERS = "/c/crag/players/"
 CSRF = "c" * 32

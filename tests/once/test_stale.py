@@ -10,9 +10,9 @@ from tests.factories import at_once, log, make_season, make_user, player
 from tests.once.browsing import Browser, form_on, notices
 from tests.once.every_form import CLUB
 from tracker.clubs.models import Club
-from tracker.once.outbox import account_tag
 from tracker.plays import players
 from tracker.plays.writing import writing
+from tracker.web.outbox import account_tag
 
 REFUSAL = "Nothing is saved yet"
 PLAYER_PAGES = [CLUB + "/players/{}/edit/", "/admin/clubs/player/{}/change/"]

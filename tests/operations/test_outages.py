@@ -36,7 +36,7 @@ def test_writers_give_up_on_a_busy_database_and_then_go_on(transactional_db, clu
             log(club, "Ada", "Ben")
 
     with monkeypatch.context() as patch, writing(club, None):
-        patch.setattr("tracker.write_queue.WRITE_WAIT_SECONDS", 0.05)
+        patch.setattr("tracker.storage.write_queue.WRITE_WAIT_SECONDS", 0.05)
         at_once(refused, refused, refused)
     at_once(*[lambda: log(club, "Ada", "Ben")] * 3)
     assert club.plays.count() == 3

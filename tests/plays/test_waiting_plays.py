@@ -5,8 +5,8 @@ import pytest
 from tests.factories import draft, form_data, log, places, player
 from tests.plays.test_form import ADA_WINS, NEW, edit_form
 from tracker.once.models import Receipt
-from tracker.once.outbox import account_tag
 from tracker.plays import players, recording
+from tracker.web.outbox import account_tag
 
 BEN_WINS = [{"name": "Ada", "columns_claimed": 0}, {"name": "Ben", "columns_claimed": 3}]
 DROP = {"drop": "", "submission": "one"}

@@ -13,9 +13,9 @@ from django.urls import reverse
 from tests.clubs.test_every_route import ROUTES, routes
 from tests.factories import DAY
 from tests.once.browsing import stored
+from tracker.backups.saving import back_up
 from tracker.clubs.models import Player
 from tracker.clubs.text import name_key
-from tracker.database import back_up
 from tracker.exchange.formats import EXPORTS
 from tracker.exchange.models import digest
 from tracker.plays.models import Play

@@ -20,11 +20,11 @@ from tests.factories import DAY, admin_data, draft, log, make_club, make_season,
 from tracker.plays import players, recording
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.models import Play
-from tracker.rankings import updating
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import leaderboard
-from tracker.rankings.rated_plays import with_rated_seats
-from tracker.rankings.verifying import first_difference
+from tracker.rankings.rating import updating
+from tracker.rankings.rating.verifying import first_difference
+from tracker.rankings.statistics.rated_plays import with_rated_seats
 
 
 def rankings(club):

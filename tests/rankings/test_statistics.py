@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from tests.factories import DAY, log, make_season, player
 from tracker.plays import players
 from tracker.plays.drafts import SeatDraft
-from tracker.rankings.profiles import CURVE_POINTS
+from tracker.rankings.statistics.profiles import CURVE_POINTS
 
 ROOT = "/api/v1/clubs/crag"
 NEXT_WEEK = DAY + timedelta(7)

@@ -11,10 +11,10 @@ from django.urls import reverse
 
 from tests.factories import DAY, log, make_season, player
 from tracker.plays.drafts import SeatDraft
-from tracker.rankings.charts import heat_board
 from tracker.rankings.method import BASE_RATING, POINTS
-from tracker.rankings.rates import Rate
-from tracker.rankings.verifying import first_difference
+from tracker.rankings.rating.verifying import first_difference
+from tracker.rankings.statistics.charts import heat_board
+from tracker.rankings.statistics.rates import Rate
 from tracker.site.template_tags import decimal, percent, signed, trend
 
 ROOT = "/api/v1/clubs/crag"

@@ -11,7 +11,7 @@ from tests.installation import Installation
 
 HERE = Path(__file__).resolve().parent
 FILL = (
-    "from tracker.database import prepare_database; prepare_database(); "
+    "from tracker.backups.upgrading import prepare_database; prepare_database(); "
     "from tests.releases.sample import fill; fill()"
 )
 

@@ -41,7 +41,7 @@ def break_views(monkeypatch, message):
     def fail(*_arguments):
         raise RuntimeError(message)
 
-    monkeypatch.setattr("tracker.body_limits.BodyLimitMiddleware.process_view", fail)
+    monkeypatch.setattr("tracker.web.body_limits.BodyLimitMiddleware.process_view", fail)
 
 
 def test_a_link_whose_page_breaks_is_not_logged(link, server_log, monkeypatch):

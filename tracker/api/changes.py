@@ -9,7 +9,7 @@ from tracker.api.club_view import ClubView
 from tracker.api.paging import PageQuery, next_url
 from tracker.api.parsing import validated
 from tracker.api.play_serializers import ChangeSerializer
-from tracker.exchange.changes import START, changes_since
+from tracker.feeds.changes import START, changes_since
 
 
 class ChangesQuery(PageQuery):

@@ -4,8 +4,8 @@ from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers
 
 from tracker.api.statistics_view import StatisticsView
-from tracker.rankings.columns import column_statistics
 from tracker.rankings.filters import ColumnsFilter
+from tracker.rankings.statistics.columns import column_statistics
 
 
 class RateSerializer(serializers.Serializer):

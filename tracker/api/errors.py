@@ -8,9 +8,9 @@ from django.http import HttpResponse
 from rest_framework.views import exception_handler
 
 from tracker.clubs.submitting import errors_by_field
-from tracker.exchange.changes import VoidedCursor
+from tracker.feeds.changes import VoidedCursor
 from tracker.plays.writing import StaleVersion
-from tracker.problems import FieldError, problem_response
+from tracker.web.problems import FieldError, problem_response
 
 
 def handle_exception(exception: Exception, context: dict[str, Any]) -> HttpResponse | None:

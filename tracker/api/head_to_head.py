@@ -5,8 +5,8 @@ from rest_framework import serializers
 
 from tracker.api.paging import PageQuery, slice_of
 from tracker.api.statistics_view import StatisticsView
-from tracker.rankings import head_to_head
 from tracker.rankings.filters import RivalsFilter
+from tracker.rankings.statistics import head_to_head
 
 
 class MeetingSerializer(serializers.Serializer):

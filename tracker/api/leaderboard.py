@@ -9,7 +9,7 @@ from tracker.api.statistics_view import StatisticsView
 from tracker.clubs.models import Measure
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import Leaderboard, Row, leaderboard
-from tracker.rankings.recent_form import recent_form
+from tracker.rankings.statistics.recent_form import recent_form
 
 
 class ScoreSerializer(serializers.Serializer):

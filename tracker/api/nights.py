@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from tracker.api.statistics_view import StatisticsView
 from tracker.rankings.filters import Selection
-from tracker.rankings.nights import Recap, recap
+from tracker.rankings.statistics.nights import Recap, recap
 
 
 class NightScoreSerializer(serializers.Serializer):

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from tracker.api.parsing import validated
-from tracker.paging import bad_cursor, page_after
+from tracker.web.paging import bad_cursor, page_after
 
 DEFAULT_PAGE_SIZE = 100
 MAX_PAGE_SIZE = 500

@@ -11,7 +11,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ParseError
 from rest_framework.parsers import JSONParser
 
-from tracker.nesting import is_too_deep, too_deep_message
+from tracker.web.nesting import is_too_deep, too_deep_message
 
 
 class BoundedJSONParser(JSONParser):

@@ -28,7 +28,7 @@ from tracker.plays import history, recording
 from tracker.plays.drafts import PlayDraft
 from tracker.plays.models import Play
 from tracker.rankings.filters import PlayFilter
-from tracker.rankings.rated_plays import with_rated_seats
+from tracker.rankings.statistics.rated_plays import with_rated_seats
 
 _IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key", str, "header", description="Repeating a key returns the first play."

@@ -12,7 +12,7 @@ from tracker.api.leaderboard import RatedPlayerSerializer, ScoreSerializer
 from tracker.api.statistics_view import StatisticsView
 from tracker.rankings.filters import Selection
 from tracker.rankings.models import RatedSeat
-from tracker.rankings.profiles import profile
+from tracker.rankings.statistics.profiles import profile
 
 
 class ProfileSerializer(RatedPlayerSerializer, ScoreSerializer):

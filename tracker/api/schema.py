@@ -6,7 +6,7 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 
-from tracker.problems import MEDIA_TYPE
+from tracker.web.problems import MEDIA_TYPE
 
 
 class FieldErrorSerializer(serializers.Serializer):

@@ -9,8 +9,8 @@ from tracker.api.parsing import StrictSerializer
 from tracker.api.permissions import author
 from tracker.clubs.models import Role
 from tracker.rankings import seasons
-from tracker.rankings.champions import with_leaders
 from tracker.rankings.models import Season
+from tracker.rankings.statistics.champions import with_leaders
 
 
 class LeaderSerializer(RatedPlayerSerializer, ScoreSerializer):

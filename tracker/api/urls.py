@@ -18,8 +18,8 @@ from tracker.api import (
     seasons,
     variants,
 )
-from tracker.body_limits import accepts_body
 from tracker.exchange.reading import MAX_BYTES
+from tracker.web.body_limits import accepts_body
 
 router = SimpleRouter(use_regex_path=False)
 router.register("variants", variants.VariantViewSet, "api-variant")

@@ -3,19 +3,22 @@
 from pathlib import Path
 
 from django.apps import apps
-from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.migrations.state import ProjectState
+from django.dispatch import Signal
 
 from tracker.backups import archive, tables
 from tracker.backups.saving import LEFT_OUT
-from tracker.clubs.models import Club, random_key
-from tracker.database import changing_schema, is_from_newer_release
+from tracker.storage.schema import changing_schema, is_from_newer_release
 
 _MIGRATIONS_TABLE = "django_migrations"
+_TABLES_EMPTY_UNTIL_USED = ("auth_user", "clubs_club")
+
+restored = Signal()
+"""Sent inside the restore's transaction, once the tables are filled and migrated."""
 
 
 def restore_backup(path: Path, *, force: bool) -> archive.Header:
@@ -25,7 +28,7 @@ def restore_backup(path: Path, *, force: bool) -> archive.Header:
         raise archive.from_newer_release(path)
     # SQLite changes its schema only with foreign keys off, which a transaction is too late for.
     with changing_schema(), connection.constraint_checks_disabled(), transaction.atomic():
-        if not force and any(tables.has_rows(model._meta.db_table) for model in (User, Club)):
+        if not force and any(map(tables.has_rows, _TABLES_EMPTY_UNTIL_USED)):
             raise CommandError(
                 "This installation already has accounts or clubs. To replace them, add --force."
             )
@@ -33,8 +36,7 @@ def restore_backup(path: Path, *, force: bool) -> archive.Header:
         _load(path, _migrate(only=header.migrations))
         _migrate()
         call_command("migrate", interactive=False, verbosity=0)  # for what `post_migrate` adds
-        for pk in list(Club.objects.values_list("pk", flat=True)):
-            Club.objects.filter(pk=pk).update(revision=random_key())
+        restored.send(None)
     return header
 
 

@@ -7,10 +7,16 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from tracker.backups import archive, tables
-from tracker.files import replacing
+from tracker.storage.files import replacing
+from tracker.storage.snapshots import snapshot
 
 # A session's key is a login, which a stray backup must not hand out.
 LEFT_OUT = {"django_session"}
+
+
+def back_up(path: Path) -> None:
+    with snapshot():
+        write_backup(path)
 
 
 def write_backup(path: Path) -> None:

@@ -8,7 +8,7 @@ from django.db import connection, models
 from django.db.migrations.state import ProjectState
 
 from tracker.backups.archive import Rows, Table
-from tracker.inserting import insert_values
+from tracker.storage.inserting import insert_values
 
 BATCH = 2000
 

@@ -4,7 +4,7 @@ from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from tracker.once.outbox import account_tag
+from tracker.web.outbox import account_tag
 
 COOKIE = "logged_out"
 

@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from tracker.clubs.views import accounts, management, members
-from tracker.once.marks import repeatable
+from tracker.web.marks import repeatable
 
 urlpatterns = [
     path("login/", repeatable(accounts.LoginView.as_view()), name="login"),

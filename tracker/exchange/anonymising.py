@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 
 from tracker.exchange import sealing
 from tracker.exchange.models import PlayerKey, digest
-from tracker.plays.bulk import batched
 from tracker.plays.identity import Identity
+from tracker.storage.bulk import batched
 
 
 def forget_person(identity: Identity, accounts: Collection[User], **_signal: object) -> None:

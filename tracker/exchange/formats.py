@@ -7,7 +7,6 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Club
-from tracker.database import snapshot
 from tracker.exchange.decoding import unicode_encoding
 from tracker.exchange.readers.bgg import read_bgg
 from tracker.exchange.readers.bgstats import read_bgstats
@@ -18,6 +17,7 @@ from tracker.exchange.reading import Reading, Source, UnreadableFile
 from tracker.exchange.writers.bgstats import write_bgstats
 from tracker.exchange.writers.sheet import write_sheet
 from tracker.exchange.writers.topout import FORMAT, write_topout
+from tracker.storage.snapshots import snapshot
 
 CHUNK = 64 * 1024
 _OWN_EXPORT = re.compile(rf'\{{\s*"format"\s*:\s*"{FORMAT}"')

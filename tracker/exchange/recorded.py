@@ -9,8 +9,8 @@ from uuid import UUID
 
 from games.results import Finish
 from tracker.clubs.models import Club
-from tracker.paging import page_after
 from tracker.plays.models import Seat, unpack_columns
+from tracker.web.paging import page_after
 
 BATCH = 1000
 
@@ -38,7 +38,7 @@ class RecordedPlay(NamedTuple):
 
 
 def recorded_plays(club: Club) -> Iterator[RecordedPlay]:
-    """In the order played. Call it inside `tracker.database.snapshot`."""
+    """In the order played. Call it inside `snapshot`."""
     fields = RecordedPlay._fields[:-1]
     plays: Any = club.plays.order_by("played_on", "position").values_list(*fields, named=True)
     cursor = None

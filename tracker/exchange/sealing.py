@@ -17,9 +17,9 @@ from django.db.models import QuerySet
 
 from tracker.clubs.models import Club, Player
 from tracker.exchange.models import Import
-from tracker.plays.bulk import batched
 from tracker.plays.checking import CheckedPlay
 from tracker.plays.models import Action, Change, Kind
+from tracker.storage.bulk import batched
 
 MARK = "~"
 

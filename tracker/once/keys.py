@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
-from tracker.once import outbox
+from tracker.web import outbox
 
 
 def key_of(request: HttpRequest) -> str | None:

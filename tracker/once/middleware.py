@@ -8,10 +8,11 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from tracker.middleware import outage_response
-from tracker.once import keys, logins, outbox
+from tracker.once import keys, logins
 from tracker.once.repeats import answer_again
 from tracker.once.sending import Sending
+from tracker.web import outbox
+from tracker.web.middleware import outage_response
 
 
 class _FormRequest(HttpRequest):

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import get_token
 from django.utils.translation import gettext as _
 
-from tracker import error_pages
-from tracker.once import keys, outbox
+from tracker.once import keys
 from tracker.once.models import Receipt
+from tracker.web import error_pages, outbox
 
 
 def answer_again(request: HttpRequest, receipt: Receipt) -> HttpResponse:

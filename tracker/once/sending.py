@@ -9,8 +9,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import resolve_url
 from django.utils.translation import gettext as _
 
-from tracker.once import logins, outbox
+from tracker.once import logins
 from tracker.once.models import Receipt
+from tracker.web import outbox
 
 # The admin carries the text of a search, which may be a name, from page to page.
 _SEARCH_PARAMETERS = {"q", "_changelist_filters"}

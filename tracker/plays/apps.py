@@ -5,7 +5,7 @@ from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
 
 from games.variants import VARIANTS
-from tracker.write_queue import queue_sqlite_writers
+from tracker.storage.write_queue import queue_sqlite_writers
 
 
 class PlaysConfig(AppConfig):

@@ -13,12 +13,12 @@ from tracker.clubs.access import Access
 from tracker.clubs.models import Club, Player
 from tracker.clubs.text import clashes, clean_name, name_key, refusal
 from tracker.plays.anonymising import erase
-from tracker.plays.bulk import batched
 from tracker.plays.contents import play_content, player_content
 from tracker.plays.drafts import SeatDraft
 from tracker.plays.models import Action, Kind, Play
 from tracker.plays.roster import spelt
 from tracker.plays.writing import StaleVersion, Writer, writing
+from tracker.storage.bulk import batched
 
 
 def add_player(club: Club, user: User | None, **fields: Any) -> Player:

@@ -16,13 +16,13 @@ from django.utils.translation import gettext as _
 from games.results import Finish
 from tracker.clubs.models import Club, Player
 from tracker.plays import players
-from tracker.plays.bulk import batched
 from tracker.plays.checking import CheckedPlay, check_play
 from tracker.plays.contents import play_content
 from tracker.plays.drafts import PlayDraft
 from tracker.plays.models import Action, Change, Kind, Play, Seat
 from tracker.plays.storing import add_plays, replace_play
 from tracker.plays.writing import StaleVersion, Writer, play_restored, writing
+from tracker.storage.bulk import batched
 
 
 def record_play(club: Club, draft: PlayDraft, user: User | None, request_key: str = "") -> Play:

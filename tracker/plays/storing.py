@@ -7,11 +7,11 @@ from uuid import uuid4
 from django.db.models import Max
 
 from tracker.clubs.models import Club, Player
-from tracker.plays.bulk import insert_rows
 from tracker.plays.checking import CheckedPlay
 from tracker.plays.contents import play_content, player_content
 from tracker.plays.models import Action, Kind, Play, Seat, pack_columns
 from tracker.plays.writing import Writer
+from tracker.storage.bulk import insert_rows
 
 
 def add_plays(writer: Writer, checked: Sequence[CheckedPlay], request_key: str = "") -> list[Play]:

@@ -1,7 +1,7 @@
 from django.urls import path
 
-from tracker.once.marks import repeatable
 from tracker.plays.views import actions, entry, players
+from tracker.web.marks import repeatable
 
 club_patterns = [
     path("plays/new/", entry.log_play, name="log-play"),

@@ -12,9 +12,10 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from tracker.clubs.membership import lock_club
-from tracker.clubs.models import Club, random_key
-from tracker.plays.bulk import insert_rows
+from tracker.clubs.models import Club
+from tracker.clubs.revisions import renew_revision
 from tracker.plays.models import Action, Change, Kind, Moment
+from tracker.storage.bulk import insert_rows
 
 history_changed = Signal()
 """Sent inside the writer's transaction, with `club` and `since`, the earliest changed moment."""
@@ -63,5 +64,4 @@ def writing(club: Club, user: User | None) -> Iterator[Writer]:
         if writer.earliest:
             history_changed.send(Writer, club=club, since=writer.earliest)
         if writer.has_written:
-            club.revision = random_key()
-            Club.objects.filter(pk=club.pk).update(revision=club.revision)
+            renew_revision(club)

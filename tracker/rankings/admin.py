@@ -11,12 +11,12 @@ from tracker.clubs.membership import lock_club
 from tracker.clubs.models import Club
 from tracker.once.admin import StaleCheckedAdmin
 from tracker.once.stale import StaleCheckedForm
-from tracker.paging import numbered_page
 from tracker.plays.admin.base import ClubDataAdmin, ReadOnlyAdmin, author
 from tracker.rankings import seasons
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import leaderboard
 from tracker.rankings.models import Season, Standing
+from tracker.web.paging import numbered_page
 
 
 @admin.register(Standing)

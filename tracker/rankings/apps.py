@@ -6,6 +6,6 @@ class RankingsConfig(AppConfig):
 
     def ready(self) -> None:
         from tracker.plays.writing import history_changed
-        from tracker.rankings.updating import update_rankings
+        from tracker.rankings.rating.updating import update_rankings
 
         history_changed.connect(update_rankings)

@@ -17,8 +17,8 @@ from tracker.plays.models import Play
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.method import PROVISIONAL_PLAYS, deviation_of, rating_of
 from tracker.rankings.models import RatedSeat
+from tracker.rankings.rating.tallies import SCORE_FIELDS, TWELFTHS, Score
 from tracker.rankings.remembering import remembered
-from tracker.rankings.tallies import SCORE_FIELDS, TWELFTHS, Score
 
 CLEAR_LEAD = 1.28
 """A lead of this many deviations is real nine times in ten."""

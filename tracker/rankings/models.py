@@ -1,4 +1,4 @@
-"""Seasons, and what is derived from the plays. Only `tracker.rankings.updating` writes the rest."""
+"""Seasons, and what is derived from the plays. Only `rating.updating` writes the latter."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -26,7 +26,7 @@ class Season(models.Model):
     ends_on = models.DateField(_("last day"))
 
     leaders: Sequence[Any] = ()
-    """Leaderboard rows, filled in by `tracker.rankings.champions`."""
+    """Leaderboard rows, filled in by `tracker.rankings.statistics.champions`."""
     title_note = ""
     """Why nobody leads, or why the leaders are not first in the table. Filled in likewise."""
 
@@ -56,7 +56,7 @@ class Season(models.Model):
 
 
 class ProgressFields(models.Model):
-    """A player's state after a play: `tracker.rankings.tallies.Progress`, stored."""
+    """A player's state after a play: `rating.tallies.Progress`, stored."""
 
     played_on = models.DateField()
     number = models.IntegerField()
@@ -126,7 +126,7 @@ class RatedSeat(ProgressFields):
 
 
 class Standing(ProgressFields):
-    """A regular player's latest state, and `tracker.rankings.tallies.Totals` over all plays."""
+    """A regular player's latest state, and `rating.tallies.Totals` over all plays."""
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True)
     club = models.ForeignKey(Club, models.CASCADE, related_name="standings")

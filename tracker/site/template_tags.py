@@ -10,8 +10,8 @@ from django.utils.safestring import SafeString
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
-from tracker.once import outbox
 from tracker.rankings.rounding import percentage, rounded
+from tracker.web import outbox
 
 register = template.Library()
 

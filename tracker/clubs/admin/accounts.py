@@ -22,8 +22,8 @@ from tracker.clubs.links import password_path
 from tracker.clubs.locking import holds_names
 from tracker.clubs.models import Club
 from tracker.once.admin import StaleCheckedAdmin
-from tracker.once.marks import carried_out, on_repeat
 from tracker.once.stale import StaleCheckedForm
+from tracker.web.marks import carried_out, on_repeat
 
 RIGHTS = ["is_staff", "is_superuser", "groups", "user_permissions"]
 UNUSED = ["first_name", "last_name", "email"]

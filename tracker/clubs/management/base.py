@@ -3,8 +3,8 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand, CommandError
 
+from tracker.backups.upgrading import prepare_database
 from tracker.clubs.models import Club
-from tracker.database import prepare_database
 
 
 class TopoutCommand(BaseCommand):

@@ -22,7 +22,7 @@ from tracker.clubs.locking import holds_names
 from tracker.clubs.logging_in import ChangePasswordForm, LoginForm, with_throttled_status
 from tracker.clubs.submitting import errors_as_messages, posted
 from tracker.clubs.tokens import issue_token
-from tracker.once.marks import carried_out, on_repeat
+from tracker.web.marks import carried_out, on_repeat
 
 
 class LoginView(auth_views.LoginView):

@@ -13,7 +13,7 @@ from tracker.clubs.locking import holds_club
 from tracker.clubs.models import Club, Role
 from tracker.clubs.submitting import errors_as_messages
 from tracker.clubs.text import ANONYMISED
-from tracker.paging import numbered_page
+from tracker.web.paging import numbered_page
 
 
 @club_view(Role.OWNER)

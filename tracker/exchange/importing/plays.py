@@ -16,11 +16,11 @@ from tracker.exchange.importing.twins import TwinFinder
 from tracker.exchange.models import PlayKey, digest
 from tracker.exchange.reading import Found
 from tracker.exchange.sealing import SealedPlays
-from tracker.plays.bulk import insert_rows
 from tracker.plays.checking import CheckedPlay, check_play
 from tracker.plays.drafts import PlayDraft
 from tracker.plays.models import Play
 from tracker.plays.storing import add_plays
+from tracker.storage.bulk import insert_rows
 
 _name_key = lru_cache(maxsize=4096)(name_key)
 _spelling_key = lru_cache(maxsize=4096)(spelling_key)

@@ -27,12 +27,12 @@ from tracker.exchange.reading import (
 )
 from tracker.exchange.sealing import seal_new_keys
 from tracker.plays import players
-from tracker.plays.bulk import batched
 from tracker.plays.models import Play
 from tracker.plays.recording import withdraw_plays
 from tracker.plays.storing import add_new_players
 from tracker.plays.writing import writing
 from tracker.rankings.seasons import delete_season
+from tracker.storage.bulk import batched
 
 BATCH = 1000
 

@@ -35,7 +35,7 @@ from tracker.exchange.reading import (
     UnreadableFile,
     check_play_count,
 )
-from tracker.nesting import MAX_NESTING, too_deep_message
+from tracker.web.nesting import MAX_NESTING, too_deep_message
 
 # Past these, the repeats of a play are listed as one entry.
 REPEATS_LISTED_PER_PLAY = 20

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from tracker.exchange.decoding import unicode_encoding
 from tracker.exchange.reading import Source, UnreadableFile
-from tracker.nesting import MAX_NESTING, is_too_deep, too_deep_message
+from tracker.web.nesting import MAX_NESTING, is_too_deep, too_deep_message
 
 Sections = Callable[[str], Any]
 """Gives the value of a top-level key, or None. A list may come as an iterator."""

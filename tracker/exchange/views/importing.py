@@ -13,7 +13,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
-from tracker.body_limits import accepts_body
 from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Role
 from tracker.clubs.submitting import errors_as_messages
@@ -24,7 +23,8 @@ from tracker.exchange.importing.report import HasMistakes, Report
 from tracker.exchange.joining import join_pages
 from tracker.exchange.models import Upload
 from tracker.exchange.reading import MAX_BYTES_IN_BROWSER, Source
-from tracker.once.marks import on_repeat
+from tracker.web.body_limits import accepts_body
+from tracker.web.marks import on_repeat
 
 UPLOAD_LIFETIME = timedelta(days=1)
 LISTED_IMPORTS = 30

@@ -28,7 +28,7 @@ def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
 
 
 def write_sheet(club: Club) -> Iterator[str]:
-    """A row per player. Call it inside `tracker.database.snapshot`."""
+    """A row per player. Call it inside `snapshot`."""
     plays = (_rows(number, play) for number, play in enumerate(recorded_plays(club), 1))
     return csv_lines(chain([EXPORT_COLUMNS], chain.from_iterable(plays)))
 

@@ -16,11 +16,11 @@ from tracker.clubs.submitting import errors_as_messages
 from tracker.clubs.unsent import kept_through_login
 from tracker.live import scoring
 from tracker.live.models import LiveGame
-from tracker.once import outbox
 from tracker.plays.forms import PlayForm, SeatForm, known_as
 from tracker.plays.models import Play
 from tracker.plays.questions import Question
 from tracker.plays.views.play_form import PlayFormView
+from tracker.web import outbox
 
 
 class FinishForm(PlayForm):

@@ -16,7 +16,7 @@ from tracker.live import scoring, seat_cookie
 from tracker.live.forms import DisplayForm, SeatsForm
 from tracker.live.hands import Hand
 from tracker.live.models import Status
-from tracker.once.marks import repeatable
+from tracker.web.marks import repeatable
 
 
 @club_view(Role.MEMBER)

@@ -17,8 +17,8 @@ from tracker.live.forms import SeatsForm, TapForm
 from tracker.live.hands import Hand
 from tracker.live.models import LiveGame
 from tracker.live.scene import Scene
-from tracker.once import outbox
 from tracker.plays.writing import StaleVersion
+from tracker.web import outbox
 
 
 @club_view()

@@ -16,14 +16,14 @@ from django.views.decorators.http import require_POST
 from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Role
 from tracker.clubs.unsent import kept_through_login
-from tracker.once import outbox
-from tracker.once.marks import repeatable
 from tracker.plays import recording
 from tracker.plays.checking import check_play
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.forms import PlayForm, request_key
 from tracker.plays.models import Play
 from tracker.plays.views.play_form import PlayFormView
+from tracker.web import outbox
+from tracker.web.marks import repeatable
 
 
 class LogPlay(PlayFormView):

@@ -21,7 +21,6 @@ from tracker.clubs.access import ClubRequest
 from tracker.clubs.membership import lock_club
 from tracker.clubs.models import Club
 from tracker.clubs.unsent import take_unsent
-from tracker.once import outbox
 from tracker.plays import lookalikes, recording
 from tracker.plays.board import Board
 from tracker.plays.checking import check_play
@@ -32,6 +31,7 @@ from tracker.plays.models import Play
 from tracker.plays.picking import picker
 from tracker.plays.questions import Question, doubts_about_names
 from tracker.plays.writing import StaleVersion
+from tracker.web import outbox
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise

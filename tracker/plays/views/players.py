@@ -10,11 +10,11 @@ from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.locking import holds_club
 from tracker.clubs.models import Club, Player, Role
 from tracker.clubs.submitting import errors_as_messages, errors_into, posted
-from tracker.paging import numbered_page
 from tracker.plays import players
 from tracker.plays.anonymising import Forecast
 from tracker.plays.lookalikes import stored_twice
 from tracker.plays.player_forms import AnonymiseForm, EditPlayerForm, MergeForm, PlayerForm
+from tracker.web.paging import numbered_page
 
 
 @club_view()

@@ -10,11 +10,11 @@ from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.locking import holds_club
 from tracker.clubs.models import Club, Role
 from tracker.clubs.submitting import errors_into, posted
-from tracker.paging import numbered_page
 from tracker.rankings import seasons
-from tracker.rankings.champions import with_leaders
 from tracker.rankings.forms import SeasonForm
 from tracker.rankings.models import Season
+from tracker.rankings.statistics.champions import with_leaders
+from tracker.web.paging import numbered_page
 
 
 @club_view()

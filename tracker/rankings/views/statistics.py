@@ -11,11 +11,8 @@ from django.utils.translation import gettext as _
 
 from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Player
-from tracker.paging import numbered_page
 from tracker.plays.models import Play
-from tracker.rankings import charts, head_to_head, method
-from tracker.rankings.champions import with_leaders
-from tracker.rankings.columns import column_statistics
+from tracker.rankings import method
 from tracker.rankings.filters import (
     ColumnsFilter,
     LeaderboardFilter,
@@ -25,11 +22,15 @@ from tracker.rankings.filters import (
 )
 from tracker.rankings.leaderboard import Leaderboard, Row, leaderboard
 from tracker.rankings.models import RatedSeat, Season
-from tracker.rankings.nights import recap
-from tracker.rankings.placing import placing
-from tracker.rankings.profiles import profile
-from tracker.rankings.reasons import reasons
-from tracker.rankings.recent_form import recent_form
+from tracker.rankings.statistics import charts, head_to_head
+from tracker.rankings.statistics.champions import with_leaders
+from tracker.rankings.statistics.columns import column_statistics
+from tracker.rankings.statistics.nights import recap
+from tracker.rankings.statistics.placing import placing
+from tracker.rankings.statistics.profiles import profile
+from tracker.rankings.statistics.reasons import reasons
+from tracker.rankings.statistics.recent_form import recent_form
+from tracker.web.paging import numbered_page
 
 ROWS_PER_PAGE = 50
 LATEST_PLAYS = 9

@@ -8,7 +8,7 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.urls import reverse
 
 from tracker.clubs.models import Membership
-from tracker.once.outbox import account_tag
+from tracker.web.outbox import account_tag
 
 MOST_CLUBS = 10
 

@@ -13,9 +13,9 @@ from tracker.clubs.forms import AccountForm
 from tracker.clubs.locking import holds_names
 from tracker.clubs.models import Club, Membership
 from tracker.clubs.submitting import posted
-from tracker.paging import numbered_page
 from tracker.plays.board import empty_board
 from tracker.site.demo import hand_demo_to_administrators
+from tracker.web.paging import numbered_page
 
 
 def home(request: HttpRequest) -> HttpResponse:

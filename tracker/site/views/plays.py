@@ -8,12 +8,12 @@ from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Role
 from tracker.live.lineup import lineup_by_place, result_board
 from tracker.live.replays import replay_of
-from tracker.paging import page_after
 from tracker.plays.history import deleted_plays, steps_of
 from tracker.plays.models import Play
 from tracker.rankings.filters import PlayFilter, offer_players
 from tracker.rankings.leaderboard import after_play
-from tracker.rankings.rated_plays import with_rated_seats
+from tracker.rankings.statistics.rated_plays import with_rated_seats
+from tracker.web.paging import page_after
 
 PLAYS_PER_PAGE = 30
 

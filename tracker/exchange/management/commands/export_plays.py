@@ -5,7 +5,7 @@ from typing import Any
 
 from tracker.clubs.management.base import TopoutCommand, club_named
 from tracker.exchange.formats import EXPORTS, export
-from tracker.files import replacing
+from tracker.storage.files import replacing
 
 
 class Command(TopoutCommand):

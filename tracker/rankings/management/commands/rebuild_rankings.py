@@ -5,8 +5,8 @@ from django.core.management import CommandError
 
 from tracker.clubs.management.base import TopoutCommand, club_named
 from tracker.clubs.models import Club
-from tracker.rankings.updating import rebuild_rankings
-from tracker.rankings.verifying import first_difference
+from tracker.rankings.rating.updating import rebuild_rankings
+from tracker.rankings.rating.verifying import first_difference
 
 
 class Command(TopoutCommand):

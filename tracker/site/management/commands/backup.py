@@ -2,8 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from tracker.backups.saving import back_up
+from tracker.backups.upgrading import prepare_database
 from tracker.clubs.management.base import TopoutCommand
-from tracker.database import back_up, prepare_database
 
 
 class Command(TopoutCommand):

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 
 from tracker.plays.board import Board
 from tracker.rankings.leaderboard import Row
-from tracker.rankings.profiles import CurvePoint
-from tracker.rankings.rates import Rate
 from tracker.rankings.rounding import percentage, rounded
+from tracker.rankings.statistics.profiles import CurvePoint
+from tracker.rankings.statistics.rates import Rate
 
 HEAT_LEVELS = 5
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 408, 10, 190

@@ -7,10 +7,10 @@ from typing import Any
 from django.db.models import Manager
 
 from tracker.clubs.models import Club
-from tracker.database import snapshot
-from tracker.rankings import updating
-from tracker.rankings.replay import BEGINNING, RATED_FIELDS, plays_since, rate
-from tracker.rankings.tallies import RIVALRY_FIELDS, Tallies
+from tracker.rankings.rating import updating
+from tracker.rankings.rating.replay import BEGINNING, RATED_FIELDS, plays_since, rate
+from tracker.rankings.rating.tallies import RIVALRY_FIELDS, Tallies
+from tracker.storage.snapshots import snapshot
 
 _PLAY = RATED_FIELDS.index("play")
 

@@ -16,7 +16,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from tracker.error_pages import error_response
+from tracker.web.error_pages import error_response
 
 logger = logging.getLogger("django.request")
 

@@ -13,7 +13,7 @@ from games.variants import VARIANTS
 from tracker.clubs.models import Club
 from tracker.plays.models import Moment, unpack_columns
 from tracker.rankings.method import POINTS, rate_play, rested
-from tracker.rankings.tallies import Outcome, Progress, Tallies, streak_after
+from tracker.rankings.rating.tallies import Outcome, Progress, Tallies, streak_after
 
 BEGINNING = Moment(date.min, 0)
 RATED_FIELDS = [

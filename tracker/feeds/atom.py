@@ -1,4 +1,4 @@
-"""What a club gives out: downloads, a feed of results, and a leaderboard for other sites."""
+"""A club's latest plays as an Atom feed."""
 
 from datetime import datetime, time
 from operator import attrgetter
@@ -7,61 +7,18 @@ from zoneinfo import ZoneInfo
 
 from django.contrib.syndication.views import Feed
 from django.db.models import OuterRef, Subquery
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import render
+from django.http import HttpResponse
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.utils.translation import gettext as _
 
 from tracker.clubs.access import ClubRequest, club_view
-from tracker.clubs.models import Club, Role
-from tracker.error_pages import error_response
-from tracker.exchange import downloads
-from tracker.exchange.formats import EXPORTS
+from tracker.clubs.models import Club
 from tracker.plays.models import Action, Change, Kind, Play
-from tracker.rankings.filters import LeaderboardFilter
-from tracker.rankings.leaderboard import leaderboard
 
 FEED_PLAYS = 50
 FEED_CHANGES = 500
 ARRIVALS = (Action.CREATED, Action.RESTORED)
-EMBEDDED_ROWS = 10
-
-
-@club_view(Role.MEMBER)
-def export(request: ClubRequest, club: Club, format: str) -> HttpResponseBase:
-    if format not in EXPORTS:
-        raise Http404
-    return downloads.export_download(club, format)
-
-
-@club_view()
-def leaderboard_csv(request: ClubRequest, club: Club) -> HttpResponseBase:
-    selection = LeaderboardFilter(request.GET, club=club)
-    return _bad_filter(request, selection) or downloads.leaderboard_download(selection)
-
-
-def sheet_template(request: HttpRequest) -> HttpResponseBase:
-    return downloads.template_download()
-
-
-@club_view()
-def embed(request: ClubRequest, club: Club) -> HttpResponse:
-    selection = LeaderboardFilter(request.GET, club=club)
-    if refusal := _bad_filter(request, selection):
-        return refusal
-    board, rows = leaderboard(selection), request.GET.get("rows", "")
-    shown = board.rows[: int(rows[:3]) if rows.isdecimal() else EMBEDDED_ROWS]
-    context = {"filter": selection, "board": board, "rows": shown}
-    response: Any = render(request, "exchange/embed.html", context)
-    response.xframe_options_exempt = club.is_public
-    return response  # type: ignore[no-any-return]
-
-
-def _bad_filter(request: HttpRequest, selection: LeaderboardFilter) -> HttpResponse | None:
-    """There is no form here to show the fault in, and the wrong table would pass for right."""
-    faults = [f"{name}: {' '.join(errors)}" for name, errors in selection.errors.items()]
-    return error_response(request, 400, _("Not a filter"), " ".join(faults)) if faults else None
 
 
 class ResultsFeed(Feed):

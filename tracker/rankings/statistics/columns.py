@@ -10,9 +10,9 @@ from django.db.models.functions import Coalesce
 from games.board import COLUMNS, from_mask
 from tracker.rankings.filters import ColumnsFilter
 from tracker.rankings.models import UNKNOWN_TURN
-from tracker.rankings.rates import Rate
+from tracker.rankings.rating.updating import COLUMN_KEY, TURN_KEY
 from tracker.rankings.remembering import remembered
-from tracker.rankings.updating import COLUMN_KEY, TURN_KEY
+from tracker.rankings.statistics.rates import Rate
 
 WINNING_SETS = 8
 

@@ -8,12 +8,11 @@ from typing import Any
 from django.db.models import OuterRef, Subquery
 
 from tracker.clubs.models import Club
-from tracker.plays.bulk import add_to_rows, batched, insert_rows
 from tracker.plays.models import Moment
 from tracker.plays.writing import writing
 from tracker.rankings.models import ColumnTally, Matchup, RatedSeat, Standing, TurnTally
-from tracker.rankings.replay import BEGINNING, RATED_FIELDS, from_moment, plays_since, rate
-from tracker.rankings.tallies import (
+from tracker.rankings.rating.replay import BEGINNING, RATED_FIELDS, from_moment, plays_since, rate
+from tracker.rankings.rating.tallies import (
     RIVALRY_FIELDS,
     TOTALS_FIELDS,
     Outcome,
@@ -21,6 +20,7 @@ from tracker.rankings.tallies import (
     Tallies,
     Totals,
 )
+from tracker.storage.bulk import add_to_rows, batched, insert_rows
 
 PLAYS_AT_ONCE = 1000
 RIVALRIES_IN_MEMORY = 50_000

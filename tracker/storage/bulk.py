@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from django.db import connection, models
 
-from tracker.inserting import insert_values
+from tracker.storage.inserting import insert_values
 
 Item = TypeVar("Item")
 

@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from tracker.once.outbox import from_outbox, refused
-from tracker.problems import problem_response
+from tracker.web.outbox import from_outbox, refused
+from tracker.web.problems import problem_response
 
 
 def error_response(request: HttpRequest, status: int, heading: str, detail: str) -> HttpResponse:

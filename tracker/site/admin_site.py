@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from tracker.clubs.logging_in import LoginForm, with_throttled_status
-from tracker.once.marks import repeatable
+from tracker.web.marks import repeatable
 
 
 class AdminLoginForm(LoginForm, AdminAuthenticationForm):

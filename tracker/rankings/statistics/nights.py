@@ -15,10 +15,10 @@ from django.utils.translation import ngettext
 from tracker.clubs.text import name_key, sort_key
 from tracker.rankings.filters import Selection
 from tracker.rankings.models import RatedSeat
-from tracker.rankings.records import Record, records_broken
+from tracker.rankings.rating.tallies import TWELFTHS, Score
 from tracker.rankings.remembering import remembered
 from tracker.rankings.rounding import rounded
-from tracker.rankings.tallies import TWELFTHS, Score
+from tracker.rankings.statistics.records import Record, records_broken
 
 
 @dataclass(kw_only=True)

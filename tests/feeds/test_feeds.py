@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from django.utils import timezone
 
 from tests.factories import DAY, draft, log, make_season, player
-from tracker.exchange.views import publishing
+from tracker.feeds import atom
 from tracker.plays import players, recording
 
 MIRROR = Path(__file__).parents[2] / "docs" / "mirror.py"
@@ -130,7 +130,7 @@ def test_no_atom_entry_is_dated_in_the_future(public_club, client):
 
 
 def test_a_back_dated_play_heads_the_atom_feed(public_club, client, monkeypatch):
-    monkeypatch.setattr(publishing, "FEED_PLAYS", 2)
+    monkeypatch.setattr(atom, "FEED_PLAYS", 2)
     for name in ("Ada", "Ben", "Cy"):
         log(public_club, name, "Zoe")
     log(public_club, "Old", "Zoe", on=DAY - timedelta(400))

@@ -10,10 +10,10 @@ from tracker.clubs.models import Player
 from tracker.clubs.text import sort_key
 from tracker.rankings.filters import Selection
 from tracker.rankings.models import Matchup, RatedSeat
-from tracker.rankings.rates import Rate
+from tracker.rankings.rating.tallies import RIVALRY_FIELDS, Rivalry
+from tracker.rankings.rating.updating import rivalry_values
 from tracker.rankings.remembering import remembered
-from tracker.rankings.tallies import RIVALRY_FIELDS, Rivalry
-from tracker.rankings.updating import rivalry_values
+from tracker.rankings.statistics.rates import Rate
 
 GRID_PLAYERS = 12
 _DOUBT = 6

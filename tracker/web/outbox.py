@@ -11,7 +11,7 @@ from typing import Any
 from django.contrib.auth.models import AnonymousUser, User
 from django.http import HttpRequest, JsonResponse
 
-from tracker.once.marks import carried_out
+from tracker.web.marks import carried_out
 
 ACCOUNT_HEADER = "Topout-Account"
 KEY_HEADER = "Idempotency-Key"

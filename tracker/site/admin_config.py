@@ -2,4 +2,4 @@ from django.contrib.admin import apps
 
 
 class AdminConfig(apps.AdminConfig):
-    default_site = "tracker.admin_site.AdminSite"
+    default_site = "tracker.site.admin_site.AdminSite"

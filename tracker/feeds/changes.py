@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from tracker.clubs.access import Access
 from tracker.exchange.models import digest
-from tracker.paging import bad_cursor
 from tracker.plays.models import Action, Change
+from tracker.web.paging import bad_cursor
 
 START = "0"
 _MEMBERS_ONLY = ("location", "notes")

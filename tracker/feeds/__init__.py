@@ -1,0 +1,1 @@
+"""What other sites follow or show: the change feed, Atom and the embed."""

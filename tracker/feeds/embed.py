@@ -1,0 +1,27 @@
+"""A leaderboard for other sites to frame."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from tracker.clubs.access import ClubRequest, club_view
+from tracker.clubs.models import Club
+from tracker.rankings.filters import LeaderboardFilter
+from tracker.rankings.leaderboard import leaderboard
+from tracker.rankings.views.bad_filters import refuse_bad_filter
+
+EMBEDDED_ROWS = 10
+
+
+@club_view()
+def embed(request: ClubRequest, club: Club) -> HttpResponse:
+    selection = LeaderboardFilter(request.GET, club=club)
+    if refusal := refuse_bad_filter(request, selection):
+        return refusal
+    board, rows = leaderboard(selection), request.GET.get("rows", "")
+    shown = board.rows[: int(rows[:3]) if rows.isdecimal() else EMBEDDED_ROWS]
+    context = {"filter": selection, "board": board, "rows": shown}
+    response: Any = render(request, "feeds/embed.html", context)
+    response.xframe_options_exempt = club.is_public
+    return response  # type: ignore[no-any-return]

@@ -1,0 +1,1 @@
+"""The rating engine: replays the plays, and keeps ratings and totals stored."""

@@ -1,0 +1,1 @@
+"""What is worked out for a reader from the stored ratings and totals. Writes nothing."""

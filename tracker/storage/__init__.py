@@ -1,0 +1,1 @@
+"""The database and the disk, with nothing of Can't Stop: snapshots, locks and bulk writes."""

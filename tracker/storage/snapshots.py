@@ -1,0 +1,26 @@
+"""Read the database as of one moment."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from django.db import connection, transaction
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every read inside sees the same moment, and holds up no writer."""
+    with ExitStack() as stack:
+        if connection.in_atomic_block:
+            pass
+        elif connection.vendor == "postgresql":
+            stack.enter_context(transaction.atomic())
+            with connection.cursor() as cursor:
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        else:
+            sqlite: Any = connection
+            sqlite.ensure_connection()
+            usual, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
+            stack.callback(setattr, sqlite, "transaction_mode", usual)
+            stack.enter_context(transaction.atomic())
+        yield

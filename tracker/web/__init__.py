@@ -1,0 +1,1 @@
+"""What requests and replies have in common: limits, errors, paging and the outbox protocol."""
