@@ -17,7 +17,7 @@ WRITE_WAIT_SECONDS = 20
 _PERIODS = {"s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "hour": 3600, "day": 86400}
 
 
-class Rate(NamedTuple):
+class RateLimit(NamedTuple):
     requests: int
     seconds: int
 
@@ -31,7 +31,7 @@ def flag(name: str) -> bool:
     raise ImproperlyConfigured(f"{name} must be on or off, not {value!r}.")
 
 
-def api_rate() -> Rate | None:
+def api_rate() -> RateLimit | None:
     value = os.environ.get("TOPOUT_API_RATE", "").strip().lower() or "1200/min"
     if value == "off":
         return None
@@ -41,7 +41,7 @@ def api_rate() -> Rate | None:
             "TOPOUT_API_RATE must be off, or a number per second, min, hour or day, "
             f"such as 1200/min, not {value!r}."
         )
-    return Rate(int(found[1]), _PERIODS[found[2]])
+    return RateLimit(int(found[1]), _PERIODS[found[2]])
 
 
 def proxies(default: int) -> int:

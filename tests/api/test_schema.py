@@ -21,7 +21,7 @@ from schemathesis.specs.openapi import checks
 
 from tests.factories import DAY, log, make_season, player, start_live
 from tracker.clubs.tokens import issue_token
-from tracker.environment import Rate
+from tracker.environment import RateLimit
 from tracker.plays.players import add_player
 from tracker.wsgi import application
 
@@ -173,7 +173,7 @@ def test_a_strangers_view_fits_the_schema(furnished, public_club):
 
 
 def test_a_refusal_for_too_many_requests_fits_the_schema(furnished, settings):
-    settings.API_RATE = Rate(1, 60)
+    settings.API_RATE = RateLimit(1, 60)
     for operation in furnished.operations[:3]:
         furnished.send(furnished.case(operation))
     assert furnished.statuses == {200: 1, 429: 2}

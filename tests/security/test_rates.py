@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from tests.factories import api_as, at_once
 from tracker import environment, urls
 from tracker.api.throttling import ThrottledView
-from tracker.environment import Rate
+from tracker.environment import RateLimit
 from tracker.security import counters, rates
 from tracker.security.addresses import client_address
 
@@ -19,7 +19,7 @@ URL = "/api/v1/variants/"
 
 @pytest.fixture(autouse=True)
 def _three_a_minute(settings, monkeypatch):
-    settings.API_RATE = Rate(3, 60)
+    settings.API_RATE = RateLimit(3, 60)
     monkeypatch.setattr(rates, "_drawn", {})
 
 
@@ -84,7 +84,7 @@ def test_a_full_disk_fails_no_read_and_lifts_no_limit(db, client, monkeypatch):
 def test_a_large_allowance_is_exact_and_seldom_touches_the_file(monkeypatch):
     add, calls = counters.add, []
     monkeypatch.setattr(counters, "add", lambda *given: calls.append(given) or add(*given))
-    waits = [rates.seconds_to_wait("ada", Rate(1205, 3600)) for _ in range(1206)]
+    waits = [rates.seconds_to_wait("ada", RateLimit(1205, 3600)) for _ in range(1206)]
     assert (waits.count(0), len(calls)) == (1205, 102)
 
 
@@ -98,7 +98,7 @@ def test_a_flood_of_callers_neither_grows_the_table_nor_frees_anyone(monkeypatch
     monkeypatch.setattr(rates, "MAX_CALLERS", 10)
     counters.add("guesser", 5, 60)
     for number in range(500):
-        rates.seconds_to_wait(f"caller {number}", Rate(3, 60))
+        rates.seconds_to_wait(f"caller {number}", RateLimit(3, 60))
     assert counters.add("guesser", 0, 60).total == 5
     assert counters.path().stat().st_size <= 4 * counters.SLOTS_PER_BUCKET * 16
     assert len(rates._drawn) <= 10
@@ -130,7 +130,7 @@ def test_only_a_proxy_is_believed_about_the_address(rf, settings, proxies, forwa
 
 
 @pytest.mark.parametrize(
-    ("value", "rate"), [("", Rate(1200, 60)), (" 5/Hour", Rate(5, 3600)), ("OFF", None)]
+    ("value", "rate"), [("", RateLimit(1200, 60)), (" 5/Hour", RateLimit(5, 3600)), ("OFF", None)]
 )
 def test_the_rate_is_read_from_the_environment(monkeypatch, value, rate):
     monkeypatch.setenv("TOPOUT_API_RATE", value)

@@ -14,7 +14,7 @@ from tracker.web.paging import bad_cursor, page_after
 DEFAULT_PAGE_SIZE = 100
 MAX_PAGE_SIZE = 500
 
-Row = TypeVar("Row")
+Listed = TypeVar("Listed")
 
 
 class PageQuery(serializers.Serializer):
@@ -30,7 +30,7 @@ def next_url(request: Request, cursor: object, parameter: str = "cursor") -> str
     return replace_query_param(request.build_absolute_uri(), parameter, str(cursor))
 
 
-def slice_of(request: Request, rows: Sequence[Row]) -> tuple[Sequence[Row], str | None]:
+def slice_of(request: Request, rows: Sequence[Listed]) -> tuple[Sequence[Listed], str | None]:
     """One page of a list that is worked out whole, and the address of the next."""
     query = validated(PageQuery(data=request.query_params))
     cursor = query.get("cursor", "0")

@@ -12,7 +12,7 @@ from tracker.plays.models import Action, Change, Kind, Play
 
 
 @dataclass(frozen=True)
-class Step:
+class HistoryStep:
     change: Change
     differences: list[str]
 
@@ -31,14 +31,14 @@ def name_the_players(changes: Sequence[Change]) -> None:
         seat.update(name=player.name, guest=player.is_guest)
 
 
-def steps_of(play: Play) -> list[Step]:
+def steps_of(play: Play) -> list[HistoryStep]:
     """Newest first."""
     changes = list(changes_of(play))
     name_the_players(changes)
     return [
-        Step(change, list(_differences(earlier.content, change.content)))
+        HistoryStep(change, list(_differences(earlier.content, change.content)))
         if earlier and change.action == Action.UPDATED
-        else Step(change, [])
+        else HistoryStep(change, [])
         for change, earlier in zip(changes, [*changes[1:], None], strict=False)
     ]
 

@@ -3,7 +3,7 @@
 import threading
 import time
 
-from tracker.environment import Rate
+from tracker.environment import RateLimit
 from tracker.security import counters
 from tracker.security.counters import Tally
 
@@ -14,7 +14,7 @@ _drawn: dict[str, Tally] = {}
 _lock = threading.Lock()
 
 
-def seconds_to_wait(caller: str, rate: Rate) -> int:
+def seconds_to_wait(caller: str, rate: RateLimit) -> int:
     """Count one request. Zero means that it may go ahead."""
     with _lock:
         left = _drawn.get(caller)
@@ -28,7 +28,7 @@ def seconds_to_wait(caller: str, rate: Rate) -> int:
         return 0
 
 
-def _draw(caller: str, rate: Rate) -> Tally:
+def _draw(caller: str, rate: RateLimit) -> Tally:
     share = max(1, rate.requests // 100)
     spent = counters.add(f"rate {caller}", share, rate.seconds)
     beyond = max(0, spent.total - rate.requests)

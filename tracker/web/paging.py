@@ -11,16 +11,16 @@ from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-Row = TypeVar("Row", bound=Model)
+Listed = TypeVar("Listed", bound=Model)
 
 
 @dataclass(frozen=True)
-class Page(Generic[Row]):
-    rows: list[Row]
+class Page(Generic[Listed]):
+    rows: list[Listed]
     next_cursor: str | None
 
 
-def page_after(rows: QuerySet[Row], cursor: str | None, size: int) -> Page[Row]:
+def page_after(rows: QuerySet[Listed], cursor: str | None, size: int) -> Page[Listed]:
     """The rows that follow the cursor. The queryset's ordering must be unique."""
     ordering = [str(term) for term in rows.query.order_by]
     if cursor:

@@ -3,7 +3,7 @@ from functools import cached_property
 
 from tracker.clubs.models import Club
 from tracker.exchange.importing.casting import Cast
-from tracker.exchange.importing.report import Choices, Remark, Report
+from tracker.exchange.importing.report import Choices, ImportReport, Remark
 from tracker.exchange.models import FILE_NAME_LENGTH, Import
 from tracker.exchange.reading import Reading
 from tracker.plays.writing import Writer
@@ -21,7 +21,7 @@ class Job:
         self.writer = writer
         self.file_name = tidy_file_name(file_name)
         self.cast = Cast(club, reading, choices.same_as)
-        self.report = Report(reading.format)
+        self.report = ImportReport(reading.format)
         self.made: defaultdict[str, list[int]] = defaultdict(list)
 
     @cached_property

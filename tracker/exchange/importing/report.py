@@ -51,7 +51,7 @@ class NewPlayer(NamedTuple):
 
 
 @dataclass
-class Report:
+class ImportReport:
     format: str
     other_games: int = 0
     added: int = 0
@@ -73,7 +73,7 @@ class Report:
 
 
 class HasMistakes(ValidationError):
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: ImportReport) -> None:
         lines = map(str, report.mistakes)
         super().__init__({"file": [ValidationError(line, code="mistake") for line in lines]})
         self.report = report

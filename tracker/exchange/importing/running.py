@@ -14,7 +14,7 @@ from tracker.exchange import formats
 from tracker.exchange.importing import extras
 from tracker.exchange.importing.job import Job
 from tracker.exchange.importing.plays import PlayImporter
-from tracker.exchange.importing.report import Choices, HasMistakes, Remark, Report
+from tracker.exchange.importing.report import Choices, HasMistakes, ImportReport, Remark
 from tracker.exchange.models import Import
 from tracker.exchange.reading import (
     Found,
@@ -37,7 +37,7 @@ from tracker.storage.bulk import batched
 BATCH = 1000
 
 
-def preview_import(club: Club, source: Source, choices: Choices) -> Report:
+def preview_import(club: Club, source: Source, choices: Choices) -> ImportReport:
     job = Job(club, formats.read(source), choices, None, "")
     _go_through(job, source)
     return job.report
@@ -45,7 +45,7 @@ def preview_import(club: Club, source: Source, choices: Choices) -> Report:
 
 def import_file(
     club: Club, source: Source, choices: Choices, user: User | None, file_name: str
-) -> Report:
+) -> ImportReport:
     """Raises `HasMistakes`, and keeps nothing, unless mistakes are to be skipped."""
     reading = formats.read(source)
     with writing(club, user) as writer:

@@ -19,7 +19,7 @@ from tracker.clubs.submitting import errors_as_messages
 from tracker.exchange.forms import ChoicesForm
 from tracker.exchange.importing import running
 from tracker.exchange.importing.job import tidy_file_name
-from tracker.exchange.importing.report import HasMistakes, Report
+from tracker.exchange.importing.report import HasMistakes, ImportReport
 from tracker.exchange.joining import join_pages
 from tracker.exchange.models import Upload
 from tracker.exchange.reading import MAX_BYTES_IN_BROWSER, Source
@@ -87,7 +87,7 @@ def _keep_upload(request: ClubRequest, club: Club) -> Upload:
     return club.uploads.create(file_name=tidy_file_name(files[0].name), content=source.file.read())
 
 
-def _outcome(report: Report) -> str:
+def _outcome(report: ImportReport) -> str:
     if not report.adds_anything:
         return _("Nothing new, so nothing has changed.")
     return ngettext(

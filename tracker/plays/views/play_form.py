@@ -26,7 +26,7 @@ from tracker.plays.board import Board
 from tracker.plays.checking import check_play
 from tracker.plays.drafts import PlayDraft
 from tracker.plays.forms import PlayForm
-from tracker.plays.history import Step, steps_of
+from tracker.plays.history import HistoryStep, steps_of
 from tracker.plays.models import Play
 from tracker.plays.picking import picker
 from tracker.plays.questions import Question, doubts_about_names
@@ -173,7 +173,7 @@ class PlayFormView(View):
         return render(self.request, "plays/form.html", context)
 
 
-def _untouched_fields(form: PlayForm, steps: Sequence[Step], seen: int) -> dict[str, Any]:
+def _untouched_fields(form: PlayForm, steps: Sequence[HistoryStep], seen: int) -> dict[str, Any]:
     """The latest values of the fields that the person left as they were shown."""
     contents = {step.change.content["version"]: step.change.content for step in steps}
     shown, latest = contents.get(seen, {}), steps[0].change.content

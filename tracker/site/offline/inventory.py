@@ -14,7 +14,7 @@ MOST_CLUBS = 10
 
 
 @dataclass
-class Page:
+class KeptPage:
     url: str
     any_query: bool = False  # whether the copy may stand in, whatever the query string
 
@@ -23,7 +23,7 @@ class Page:
 class Inventory:
     account: str
     clubs: list[str]
-    pages: list[Page]
+    pages: list[KeptPage]
     fallback: str  # shown for a page that has no copy
     stamp: str  # changes whenever any of these pages would
 
@@ -39,8 +39,8 @@ def inventory_for(user: User | AnonymousUser, slugs: list[str]) -> Inventory:
     memberships = memberships_among(user, slugs)[:MOST_CLUBS]
     clubs = [membership.club.slug for membership in memberships]
     pages = [
-        *(Page(reverse("leaderboard", args=[slug])) for slug in clubs),
-        *(Page(reverse("log-play", args=[slug]), any_query=True) for slug in clubs),
+        *(KeptPage(reverse("leaderboard", args=[slug])) for slug in clubs),
+        *(KeptPage(reverse("log-play", args=[slug]), any_query=True) for slug in clubs),
     ]
     fallback = reverse("offline", query={"club": sorted(clubs)})
     return Inventory(account_tag(user), clubs, pages, fallback, _stamp(user, memberships))

@@ -10,7 +10,7 @@ from typing import IO, Any
 from django.core.management import CommandError
 
 from tracker.clubs.management.base import TopoutCommand, club_named
-from tracker.exchange.importing.report import Choices, HasMistakes, Report
+from tracker.exchange.importing.report import Choices, HasMistakes, ImportReport
 from tracker.exchange.importing.running import import_file, preview_import
 from tracker.exchange.joining import join_pages
 from tracker.exchange.reading import Source
@@ -72,7 +72,7 @@ def _seekable(path: Path) -> Iterator[IO[bytes]]:
                 yield copy
 
 
-def _summary(report: Report, dry_run: bool) -> Iterator[str]:
+def _summary(report: ImportReport, dry_run: bool) -> Iterator[str]:
     yield f"Read as: {report.format}"
     yield f"{'Plays to add' if dry_run else 'Plays added'}: {report.added}"
     yield f"Already present: {report.already_present}"

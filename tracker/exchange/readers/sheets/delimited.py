@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from tracker.exchange.readers.sheets.charsets import find_encoding
 from tracker.exchange.readers.sheets.headers import SEARCHED_ROWS, find_header
 from tracker.exchange.readers.sheets.kinds import check_is_text
-from tracker.exchange.readers.sheets.tables import Row, Table
+from tracker.exchange.readers.sheets.tables import SheetRow, Table
 from tracker.exchange.reading import UnreadableFile
 
 _SEPARATORS = ",;\t|: "
@@ -28,7 +28,7 @@ def read_delimited(file: IO[bytes]) -> Table:
     return Table(read_rows(file, encoding, _find_separator(file, encoding)), delimited=True)
 
 
-def read_rows(file: IO[bytes], encoding: str, separator: str) -> Iterator[Row]:
+def read_rows(file: IO[bytes], encoding: str, separator: str) -> Iterator[SheetRow]:
     record: list[str] = []
     lines = _lines(file, encoding, record)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -39,7 +39,7 @@ def read_rows(file: IO[bytes], encoding: str, separator: str) -> Iterator[Row]:
                 _check_quotes(record, separator)
             cells = tuple(map(str.strip, raw))
             if filled := any(cells):
-                yield Row(line, cells, after_gap)
+                yield SheetRow(line, cells, after_gap)
             line, after_gap = line + len(record), not filled
             record.clear()
     except csv.Error:
@@ -74,7 +74,7 @@ def _find_separator(file: IO[bytes], encoding: str) -> str:
     """The one that shows the best header. A `sep=;` line is then just a title."""
 
     def merit(separator: str) -> tuple[int, int]:
-        top: list[Row] = []
+        top: list[SheetRow] = []
         with suppress(UnreadableFile):
             top.extend(islice(read_rows(file, encoding, separator), SEARCHED_ROWS))
         header = find_header(top)

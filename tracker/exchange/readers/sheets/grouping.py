@@ -8,14 +8,14 @@ from games.variants import MAX_PLAYERS, MIN_PLAYERS, STANDARD, VARIANTS
 from tracker.clubs.text import name_key, spelling_key
 from tracker.exchange.readers.sheets import words
 from tracker.exchange.readers.sheets.dates import day_of, spell
-from tracker.exchange.readers.sheets.headers import Role
+from tracker.exchange.readers.sheets.headers import ColumnRole
 from tracker.exchange.readers.sheets.seats import SeatReader
-from tracker.exchange.readers.sheets.tables import Row, Unclear
+from tracker.exchange.readers.sheets.tables import SheetRow, Unclear
 from tracker.exchange.reading import DateOrder
 
 
 class Block(NamedTuple):
-    rows: list[Row]
+    rows: list[SheetRow]
     divisible: bool = True
     """False for the rows of several plays that could be told apart in more than one way."""
 
@@ -30,10 +30,12 @@ class Grouper:
     def __init__(self, seats: SeatReader, order: DateOrder) -> None:
         self.seats, self.order = seats, order
         self.column = seats.layout.column
-        self.player = seats.layout.seats[""][Role.PLAYER].column
+        self.player = seats.layout.seats[""][ColumnRole.PLAYER].column
 
-    def blocks(self, rows: Sequence[Row]) -> Iterator[Block]:
-        labels = [c for role in (Role.UUID, Role.PLAY) if (c := self.column(role)) is not None]
+    def blocks(self, rows: Sequence[SheetRow]) -> Iterator[Block]:
+        labels = [
+            c for role in (ColumnRole.UUID, ColumnRole.PLAY) if (c := self.column(role)) is not None
+        ]
         labels = [column for column in labels if _labels_plays(rows, column)]
         if labels:
             yield from map(Block, self._by_label(rows, labels))
@@ -42,10 +44,10 @@ class Grouper:
                 for piece in _at_gaps(stretch):
                     yield from self._by_names(piece)
 
-    def _by_label(self, rows: Sequence[Row], labels: list[int]) -> list[list[Row]]:
+    def _by_label(self, rows: Sequence[SheetRow], labels: list[int]) -> list[list[SheetRow]]:
         """A label may restart each night, stand on a play's first row only, or be scattered."""
-        plays: list[list[Row]] = []
-        latest: dict[object, list[Row]] = {}
+        plays: list[list[SheetRow]] = []
+        latest: dict[object, list[SheetRow]] = {}
         for key, run in self._runs(rows, labels):
             earlier = latest.get(key)
             if earlier and not (self._is_whole(earlier) and self._is_whole(run)):
@@ -55,9 +57,11 @@ class Grouper:
                 latest[key] = run
         return plays
 
-    def _runs(self, rows: Sequence[Row], labels: list[int]) -> Iterator[tuple[object, list[Row]]]:
-        dates = self.column(Role.DATE)
-        run: list[Row] = []
+    def _runs(
+        self, rows: Sequence[SheetRow], labels: list[int]
+    ) -> Iterator[tuple[object, list[SheetRow]]]:
+        dates = self.column(ColumnRole.DATE)
+        run: list[SheetRow] = []
         label = key = written = ""
         day: object = None
         for row in rows:
@@ -74,17 +78,17 @@ class Grouper:
         if run:
             yield (day, key), run
 
-    def _is_whole(self, rows: list[Row]) -> bool:
+    def _is_whole(self, rows: list[SheetRow]) -> bool:
         entries = (self._entry(row, name_key) for row in rows[:MAX_PLAYERS])
         return len(rows) >= MIN_PLAYERS and any(entry.won for entry in entries)
 
-    def _stretches(self, rows: Sequence[Row]) -> Iterator[list[Row]]:
+    def _stretches(self, rows: Sequence[SheetRow]) -> Iterator[list[SheetRow]]:
         """Rows that no change of date, time or game sets apart."""
-        dates, times, games = map(self.column, (Role.DATE, Role.TIME, Role.GAME))
+        dates, times, games = map(self.column, (ColumnRole.DATE, ColumnRole.TIME, ColumnRole.GAME))
         # A form stamps each player's row with its own time, which then marks no new play.
         timed = _labels_plays(rows, dates)
         times = times if _labels_plays(rows, times) else None
-        stretch: list[Row] = []
+        stretch: list[SheetRow] = []
         current: Sequence[object] = ()
         for row, following in zip(rows, [*rows[1:], None], strict=False):
             text = row.at(dates)
@@ -103,9 +107,9 @@ class Grouper:
         if stretch:
             yield stretch
 
-    def _by_names(self, rows: list[Row]) -> Iterator[Block]:
+    def _by_names(self, rows: list[SheetRow]) -> Iterator[Block]:
         seated = [index for index, row in enumerate(rows) if row.at(self.player)]
-        if not words.variant_in_title(rows[0].at(self.column(Role.GAME)) or "Can't Stop"):
+        if not words.variant_in_title(rows[0].at(self.column(ColumnRole.GAME)) or "Can't Stop"):
             yield Block(rows)
             return
         starts = self._starts([rows[index] for index in seated])
@@ -115,7 +119,7 @@ class Grouper:
         cuts = [0, *(seated[start] for start in starts[1:]), len(rows)]
         yield from (Block(rows[start:end]) for start, end in pairwise(cuts))
 
-    def _starts(self, rows: list[Row]) -> list[int] | None:
+    def _starts(self, rows: list[SheetRow]) -> list[int] | None:
         """Names as spelt come first: O'Dell and O’Dell may be two, and sit at one table."""
         entries = [self._entry(row, spelling_key) for row in rows]
         starts = _find_starts(entries)
@@ -123,28 +127,30 @@ class Grouper:
             return starts
         return _find_starts([self._entry(row, name_key) for row in rows])
 
-    def _entry(self, row: Row, fold: Callable[[str], str]) -> _Entry:
+    def _entry(self, row: SheetRow, fold: Callable[[str], str]) -> _Entry:
         name = fold(row.at(self.player))
         try:
             seat = self.seats.in_row(row)[0].seat
         except (Unclear, IndexError):
             return _Entry(name, False, None)
-        variant = VARIANTS[words.find_variant(row.at(self.column(Role.VARIANT))) or STANDARD.slug]
+        variant = VARIANTS[
+            words.find_variant(row.at(self.column(ColumnRole.VARIANT))) or STANDARD.slug
+        ]
         count = seat.columns_claimed or len(seat.columns or ())
-        if named := row.at(self.column(Role.WINNER)):
+        if named := row.at(self.column(ColumnRole.WINNER)):
             won = fold(named) == name
         else:
             won = seat.winner or seat.place == 1 or count >= variant.target
         return _Entry(f"guest {row.line}" if seat.guest else name, won, seat.turn_order)
 
 
-def _labels_plays(rows: Sequence[Row], column: int | None) -> bool:
+def _labels_plays(rows: Sequence[SheetRow], column: int | None) -> bool:
     """False for a column that is empty, or that numbers the rows themselves."""
     cells = [row.at(column) for row in rows]
     return any(cells) and len(set(cells)) < len(cells)
 
 
-def _at_gaps(rows: list[Row]) -> list[list[Row]]:
+def _at_gaps(rows: list[SheetRow]) -> list[list[SheetRow]]:
     cuts = [0, *(index for index, row in enumerate(rows) if index and row.after_gap), len(rows)]
     pieces = [rows[start:end] for start, end in pairwise(cuts)]
     return pieces if all(len(piece) >= MIN_PLAYERS for piece in pieces) else [rows]

@@ -8,13 +8,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.exchange.readers.sheets.dates import spell
-from tracker.exchange.readers.sheets.tables import Row
+from tracker.exchange.readers.sheets.tables import SheetRow
 from tracker.exchange.readers.sheets.words import ORDINALS, phrases, plain
 
 SEARCHED_ROWS = 60
 
 
-class Role(Enum):
+class ColumnRole(Enum):
     UUID = auto()
     PLAY = auto()
     GAME = auto()
@@ -47,47 +47,50 @@ class Role(Enum):
 
 
 DETAILS = {
-    *(Role.WINNER, Role.RESULT, Role.COUNT, Role.COLUMNS, Role.LIST),
-    *(Role.PLACE, Role.TURN, Role.GUEST, Role.RETIRED, Role.STARTER),
+    *(ColumnRole.WINNER, ColumnRole.RESULT, ColumnRole.COUNT, ColumnRole.COLUMNS, ColumnRole.LIST),
+    *(ColumnRole.PLACE, ColumnRole.TURN, ColumnRole.GUEST, ColumnRole.RETIRED, ColumnRole.STARTER),
 }
 
 # Of two columns with one role, the one that is named earlier here is read.
 _SYNONYMS = {
-    Role.UUID: "play uuid, uuid",
-    Role.PLAY: """play id, game id, match id, play no, game no, match no, play number, game number,
-        match number, game nr, game num, play, match, partie, round, no, nr, number, id""",
-    Role.GAME: "game, game name, game title, board game, title, spiel, jeu",
-    Role.DATE: """date, played on, date played, play date, game date, match date, date of play,
-        date time, date and time, when, played at, datum, fecha, data, day, played, game night,
-        night, evening, session date, timestamp""",
-    Role.YEAR: "year",
-    Role.MONTH: "month",
-    Role.TIME: "start time, time of day, time, started at, uhrzeit",
-    Role.VARIANT: "variant, variation, rules, ruleset, game variant, mode, variante",
-    Role.LOCATION: "location, where, venue, ort, lieu",
-    Role.NOTES: "notes, note, comments, comment, remarks, remark, memo, notizen, kommentar",
-    Role.STARTER: """start player, starting player, starter, who started, started, started by,
+    ColumnRole.UUID: "play uuid, uuid",
+    ColumnRole.PLAY: """play id, game id, match id, play no, game no, match no, play number, game
+        number, match number, game nr, game num, play, match, partie, round, no, nr, number, id""",
+    ColumnRole.GAME: "game, game name, game title, board game, title, spiel, jeu",
+    ColumnRole.DATE: """date, played on, date played, play date, game date, match date, date of
+        play, date time, date and time, when, played at, datum, fecha, data, day, played, game
+        night, night, evening, session date, timestamp""",
+    ColumnRole.YEAR: "year",
+    ColumnRole.MONTH: "month",
+    ColumnRole.TIME: "start time, time of day, time, started at, uhrzeit",
+    ColumnRole.VARIANT: "variant, variation, rules, ruleset, game variant, mode, variante",
+    ColumnRole.LOCATION: "location, where, venue, ort, lieu",
+    ColumnRole.NOTES: "notes, note, comments, comment, remarks, remark, memo, notizen, kommentar",
+    ColumnRole.STARTER: """start player, starting player, starter, who started, started, started by,
         went first, who went first, first to play, first turn""",
-    Role.PLAYER: "player, player name, name, person, participant, who, member, spieler, joueur",
-    Role.PLAYERS: """players, player names, who played, participants, names, people, played by,
-        all players, player list, attendees, present, playing, lineup, joueurs, teilnehmer""",
-    Role.WINNER: """winner, who won, won by, winner name, winning player, is winner, won, win,
+    ColumnRole.PLAYER: """player, player name, name, person, participant, who, member, spieler,
+        joueur""",
+    ColumnRole.PLAYERS: """players, player names, who played, participants, names, people, played
+        by, all players, player list, attendees, present, playing, lineup, joueurs, teilnehmer""",
+    ColumnRole.WINNER: """winner, who won, won by, winner name, winning player, is winner, won, win,
         winners, victor, champion, wins, sieger, gewinner, gagnant, ganador""",
-    Role.RESULT: "result, outcome, w l, win loss, won lost, win lose, results, ergebnis",
-    Role.COUNT: """column count, number of columns, no of columns, num columns, columns count,
+    ColumnRole.RESULT: "result, outcome, w l, win loss, won lost, win lose, results, ergebnis",
+    ColumnRole.COUNT: """column count, number of columns, no of columns, num columns, columns count,
         no columns, count, score, scores, final score, points, pts, punkte""",
-    Role.COLUMNS: """columns claimed, claimed columns, columns won, columns completed, columns,
-        completed columns, columns topped, columns taken, cols claimed, cols, col, claimed, tops""",
-    Role.LIST: "which columns, column list, columns list, column numbers, which cols, which",
-    Role.PLACE: """place, rank, placing, placement, finish, finishing position, final position,
-        ranking, finished, position, pos, platz""",
-    Role.TURN: """turn order, play order, player order, start order, start position,
+    ColumnRole.COLUMNS: """columns claimed, claimed columns, columns won, columns completed,
+        columns, completed columns, columns topped, columns taken, cols claimed, cols, col, claimed,
+        tops""",
+    ColumnRole.LIST: "which columns, column list, columns list, column numbers, which cols, which",
+    ColumnRole.PLACE: """place, rank, placing, placement, finish, finishing position, final
+        position, ranking, finished, position, pos, platz""",
+    ColumnRole.TURN: """turn order, play order, player order, start order, start position,
         starting position, seat, seat order, order, turn""",
-    Role.GUEST: "guest, is guest",
-    Role.RETIRED: "retired",
-    Role.IGNORED: """duration, length, minutes, mins, turns, rounds, rolls, busts, week, weekday,
-        season, session, table, event, row, index, number of players, no of players, num players,
-        player count, margin, colour, color, rating, team, host, checked, verified, paid, games""",
+    ColumnRole.GUEST: "guest, is guest",
+    ColumnRole.RETIRED: "retired",
+    ColumnRole.IGNORED: """duration, length, minutes, mins, turns, rounds, rolls, busts, week,
+        weekday, season, session, table, event, row, index, number of players, no of players, num
+        players, player count, margin, colour, color, rating, team, host, checked, verified, paid,
+        games""",
 }
 _ROLES = {
     phrase.replace(" ", ""): (role, rank)
@@ -117,19 +120,19 @@ _NOT_A_PERSON = re.compile(
 class Heading(NamedTuple):
     column: int
     text: str
-    role: Role
+    role: ColumnRole
     seat: str = ""
     """Whom it is about: "2", "place 2", "winner", "loser", "rival 2", or "@Ada" for a person."""
     rank: int = 0
 
     @property
     def may_be_a_person(self) -> bool:
-        return self.role is Role.UNKNOWN or plain(self.text) == "victor"
+        return self.role is ColumnRole.UNKNOWN or plain(self.text) == "victor"
 
 
 @dataclass(frozen=True)
 class Header:
-    row: Row
+    row: SheetRow
     headings: Sequence[Heading]
 
     @property
@@ -138,10 +141,10 @@ class Header:
 
     @property
     def understood(self) -> int:
-        return sum(heading.role is not Role.UNKNOWN for heading in self.headings)
+        return sum(heading.role is not ColumnRole.UNKNOWN for heading in self.headings)
 
 
-def find_header(top: Sequence[Row]) -> Header | None:
+def find_header(top: Sequence[SheetRow]) -> Header | None:
     """The first row that has headings for a date and for players. Titles may stand above it."""
     doubtful = None
     for position, row in enumerate(top):
@@ -150,7 +153,7 @@ def find_header(top: Sequence[Row]) -> Header | None:
         headings = [Heading(i, text, *_meaning(text)) for i, text in enumerate(row.cells) if text]
         below = top[position + 1 : position + 4]
         dated = next((i for r in below for i, cell in enumerate(r.cells) if _is_date(cell)), None)
-        if any(heading.role is Role.DATE for heading in headings):
+        if any(heading.role is ColumnRole.DATE for heading in headings):
             if _has_players(headings) and (dated is not None or not doubtful):
                 header = Header(row, headings)
                 if dated is not None:
@@ -158,8 +161,11 @@ def find_header(top: Sequence[Row]) -> Header | None:
                 doubtful = header
         elif dated is not None and _is_date(below[0].at(dated)) and not doubtful:
             others = [heading for heading in headings if heading.column != dated]
-            if _has_players(others) and _meaning(row.at(dated))[0] in (Role.UNKNOWN, Role.IGNORED):
-                return Header(row, [Heading(dated, row.at(dated), Role.DATE), *others])
+            if _has_players(others) and _meaning(row.at(dated))[0] in (
+                ColumnRole.UNKNOWN,
+                ColumnRole.IGNORED,
+            ):
+                return Header(row, [Heading(dated, row.at(dated), ColumnRole.DATE), *others])
     return doubtful
 
 
@@ -169,28 +175,30 @@ def _is_date(text: str) -> bool:
 
 def _has_players(headings: Sequence[Heading]) -> bool:
     people = [h for h in headings if h.may_be_a_person or h.seat.startswith("@")]
-    return len(people) >= 2 or any(h.role in (Role.PLAYER, Role.PLAYERS) for h in headings)
+    return len(people) >= 2 or any(
+        h.role in (ColumnRole.PLAYER, ColumnRole.PLAYERS) for h in headings
+    )
 
 
 @lru_cache(1024)
-def _meaning(text: str) -> tuple[Role, str, int]:
+def _meaning(text: str) -> tuple[ColumnRole, str, int]:
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text[:200])
     spaced = spaced.replace("(s)", "s").replace("#", " no ").replace("№", " no ")
     for words in (plain(spaced), plain(re.sub(r"[(\[].*", "", spaced))):
         if known := _ROLES.get(words.replace(" ", "")):
             return known[0], "", known[1]
         if words == "no players" or _NOT_A_PERSON.search(words):
-            return Role.IGNORED, "", 0
+            return ColumnRole.IGNORED, "", 0
         spelt_out = " ".join(_SIDES.get(word, word) for word in words.split())
         spelt_out = words if words == "my" else spelt_out  # alone, it is someone's name
         if seated := _seat_meaning(spelt_out.replace("runner up", "2nd place").split()):
             return seated
     if personal := _personal_meaning(text[:200]):
         return personal
-    return Role.UNKNOWN if plain(text) else Role.IGNORED, "", 0
+    return ColumnRole.UNKNOWN if plain(text) else ColumnRole.IGNORED, "", 0
 
 
-def _seat_meaning(words: list[str]) -> tuple[Role, str, int] | None:
+def _seat_meaning(words: list[str]) -> tuple[ColumnRole, str, int] | None:
     """For headings such as "P2", "Score B", "3rd place" and "Loser's columns"."""
     side, number, rest = "", "", []
     for word in words:
@@ -211,18 +219,26 @@ def _seat_meaning(words: list[str]) -> tuple[Role, str, int] | None:
         return None
     if not rest:
         named = side or _SEAT_WORDS.intersection(words)
-        role = Role.PLAYERS if side in ("loser", "rival") else Role.PLAYER
+        role = ColumnRole.PLAYERS if side in ("loser", "rival") else ColumnRole.PLAYER
         return (role, seat, 0) if named else None
-    role, rank = _ROLES.get("".join(rest), (Role.UNKNOWN, 0))
+    role, rank = _ROLES.get("".join(rest), (ColumnRole.UNKNOWN, 0))
     return (role, seat, rank) if role in DETAILS else None
 
 
-def _personal_meaning(text: str) -> tuple[Role, str, int] | None:
+def _personal_meaning(text: str) -> tuple[ColumnRole, str, int] | None:
     """For headings such as "Ada's score" and "Columns (Ada)"."""
     words = re.sub(r"['’]s\b|[_:()\[\]]|\s[-–]\s", " ", text).split()
     for cut in range(1, len(words)):
         for name, detail in ((words[:cut], words[cut:]), (words[cut:], words[:cut])):
-            role, rank = _ROLES.get(plain(" ".join(detail)).replace(" ", ""), (Role.UNKNOWN, 0))
-            if role in (Role.COUNT, Role.COLUMNS, Role.LIST, Role.PLACE, Role.RESULT):
+            role, rank = _ROLES.get(
+                plain(" ".join(detail)).replace(" ", ""), (ColumnRole.UNKNOWN, 0)
+            )
+            if role in (
+                ColumnRole.COUNT,
+                ColumnRole.COLUMNS,
+                ColumnRole.LIST,
+                ColumnRole.PLACE,
+                ColumnRole.RESULT,
+            ):
                 return role, f"@{' '.join(name)}", rank
     return None

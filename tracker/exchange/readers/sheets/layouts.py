@@ -11,13 +11,13 @@ from games.board import COLUMNS
 from games.variants import VARIANTS
 from tracker.exchange.readers.sheets import words
 from tracker.exchange.readers.sheets.dates import spell, split_time
-from tracker.exchange.readers.sheets.headers import DETAILS, Header, Heading, Role
+from tracker.exchange.readers.sheets.headers import DETAILS, ColumnRole, Header, Heading
 from tracker.exchange.readers.sheets.marks import is_personal
 from tracker.exchange.readers.sheets.names import split_names
-from tracker.exchange.readers.sheets.tables import Row, shorten
+from tracker.exchange.readers.sheets.tables import SheetRow, shorten
 from tracker.exchange.reading import UnreadableFile
 
-Columns = dict[Role, Heading]
+Columns = dict[ColumnRole, Heading]
 
 _SCORELINE = re.compile(r"[0-9]{1,2}(\s*[-–:/]\s*[0-9]{1,2})+")
 _ANNOTATED_COUNT = re.compile(r"[0-7]\s*[*?!(].*|[OoIl]")
@@ -36,7 +36,7 @@ class Layout:
 
     @property
     def row_per_player(self) -> bool:
-        return Role.PLAYER in self.seats.get("", ())
+        return ColumnRole.PLAYER in self.seats.get("", ())
 
     @property
     def column_per_person(self) -> bool:
@@ -48,20 +48,20 @@ class Layout:
             return _("a row per player")
         if self.column_per_person:
             return _("a column per person")
-        if any(Role.PLAYERS in columns for columns in self.seats.values()):
+        if any(ColumnRole.PLAYERS in columns for columns in self.seats.values()):
             return _("a winner and a list of players")
         return _("numbered player columns")
 
-    def column(self, role: Role) -> int | None:
+    def column(self, role: ColumnRole) -> int | None:
         return self.play[role].column if role in self.play else None
 
 
-def find_layout(header: Header, rows: Sequence[Row]) -> Layout | None:
+def find_layout(header: Header, rows: Sequence[SheetRow]) -> Layout | None:
     return _Survey(header, rows).layout()
 
 
 class _Survey:
-    def __init__(self, header: Header, rows: Sequence[Row]) -> None:
+    def __init__(self, header: Header, rows: Sequence[SheetRow]) -> None:
         self.header, self.rows = header, rows
         self._values: dict[int, Counter[str]] = {}
 
@@ -79,56 +79,64 @@ class _Survey:
     def layout(self) -> Layout | None:
         headings = [h._replace(role=self._role(h)) for h in self.header.headings]
         headings = self._with_seats(headings)
-        named = [h for h in headings if h.role in (Role.PLAYER, Role.PLAYERS)]
-        known = [h for h in headings if h.role is not Role.UNKNOWN]
+        named = [h for h in headings if h.role in (ColumnRole.PLAYER, ColumnRole.PLAYERS)]
+        known = [h for h in headings if h.role is not ColumnRole.UNKNOWN]
         layout = Layout()
-        if len(named) == 1 and named[0].role is Role.PLAYER and not named[0].seat:
+        if len(named) == 1 and named[0].role is ColumnRole.PLAYER and not named[0].seat:
             self._fill_by_player(layout, known)
         elif named:
             self._fill_by_play(layout, known, named)
         else:
             self._fill_by_person(layout, headings)
         self._settle_bare_columns(layout)
-        return layout if layout.seats and Role.DATE in layout.play else None
+        return layout if layout.seats and ColumnRole.DATE in layout.play else None
 
-    def _role(self, heading: Heading) -> Role:
+    def _role(self, heading: Heading) -> ColumnRole:
         role, name = heading.role, words.plain(heading.text)
-        if role is Role.GAME or (role is Role.PLAY and name == "play"):
+        if role is ColumnRole.GAME or (role is ColumnRole.PLAY and name == "play"):
             return self._game_role(heading)
-        if role is Role.UNKNOWN and self._outdates_timestamp(heading):
-            return Role.DATE
-        if role is Role.WINNER and heading.may_be_a_person and self.mostly(heading, is_personal):
-            named = any(h.role in (Role.PLAYER, Role.PLAYERS) for h in self.header.headings)
-            return role if named else Role.UNKNOWN
-        if role is Role.DATE and heading.rank and not self.mostly(heading, spell):
-            dates = [h for h in self.header.headings if h.role is Role.DATE]
-            return role if len(dates) == 1 else Role.IGNORED
-        if role is Role.TIME and not all(map(_is_time_of_day, self.values(heading))):
-            return Role.IGNORED  # how long it took
-        if role in (Role.PLAYERS, Role.PLAYER) and self.mostly(heading, words.whole_number):
-            return Role.IGNORED if role is Role.PLAYERS else role  # how many played
-        if role is Role.PLACE and not heading.seat and self.mostly(heading, _is_location):
-            return Role.LOCATION
-        if role is Role.RESULT:
+        if role is ColumnRole.UNKNOWN and self._outdates_timestamp(heading):
+            return ColumnRole.DATE
+        if (
+            role is ColumnRole.WINNER
+            and heading.may_be_a_person
+            and self.mostly(heading, is_personal)
+        ):
+            named = any(
+                h.role in (ColumnRole.PLAYER, ColumnRole.PLAYERS) for h in self.header.headings
+            )
+            return role if named else ColumnRole.UNKNOWN
+        if role is ColumnRole.DATE and heading.rank and not self.mostly(heading, spell):
+            dates = [h for h in self.header.headings if h.role is ColumnRole.DATE]
+            return role if len(dates) == 1 else ColumnRole.IGNORED
+        if role is ColumnRole.TIME and not all(map(_is_time_of_day, self.values(heading))):
+            return ColumnRole.IGNORED  # how long it took
+        if role in (ColumnRole.PLAYERS, ColumnRole.PLAYER) and self.mostly(
+            heading, words.whole_number
+        ):
+            return ColumnRole.IGNORED if role is ColumnRole.PLAYERS else role  # how many played
+        if role is ColumnRole.PLACE and not heading.seat and self.mostly(heading, _is_location):
+            return ColumnRole.LOCATION
+        if role is ColumnRole.RESULT:
             if self.mostly(heading, _SCORELINE.fullmatch):
-                return Role.COUNT
+                return ColumnRole.COUNT
             if self.mostly(heading, lambda text: words.plain(text) in words.ORDINALS):
-                return Role.PLACE
+                return ColumnRole.PLACE
         return role
 
     def _outdates_timestamp(self, heading: Heading) -> bool:
         """An online form stamps each answer with the time of sending, which is not the play's."""
-        dates = {words.plain(h.text) for h in self.header.headings if h.role is Role.DATE}
+        dates = {words.plain(h.text) for h in self.header.headings if h.role is ColumnRole.DATE}
         return dates == {"timestamp"} and self.mostly(heading, spell)
 
-    def _game_role(self, heading: Heading) -> Role:
+    def _game_role(self, heading: Heading) -> ColumnRole:
         values = self.values(heading)
         if any(words.variant_in_title(text) for text in values if not text.isdigit()):
-            return Role.GAME
-        if heading.role is Role.PLAY or not values or self.mostly(heading, _is_label):
-            return Role.PLAY
+            return ColumnRole.GAME
+        if heading.role is ColumnRole.PLAY or not values or self.mostly(heading, _is_label):
+            return ColumnRole.PLAY
         if self.mostly(heading, words.find_variant):
-            return Role.VARIANT
+            return ColumnRole.VARIANT
         message = _(
             "Line %(line)d: the column “%(heading)s” has “%(text)s”, but never Can't Stop. "
             "If it labels plays and not games, call it Play."
@@ -138,33 +146,41 @@ class _Survey:
 
     def _with_seats(self, headings: list[Heading]) -> list[Heading]:
         """Settle the headings for names that mean one thing alone and another in company."""
-        seats = {h.seat for h in headings if h.role in (Role.PLAYER, Role.PLAYERS)}
-        bare = [h for h in headings if h.role is Role.PLAYER and not h.seat]
+        seats = {h.seat for h in headings if h.role in (ColumnRole.PLAYER, ColumnRole.PLAYERS)}
+        bare = [h for h in headings if h.role is ColumnRole.PLAYER and not h.seat]
         best = [h for h in bare if h.rank == min(other.rank for other in bare)]
         flagged = any(
-            self.mostly(h, words.is_flag) for h in headings if h.role in (Role.WINNER, Role.RESULT)
+            self.mostly(h, words.is_flag)
+            for h in headings
+            if h.role in (ColumnRole.WINNER, ColumnRole.RESULT)
         )
-        listed = any(h.role is Role.PLAYERS and not h.seat for h in headings)
+        listed = any(h.role is ColumnRole.PLAYERS and not h.seat for h in headings)
         has_second = any(
             _ordinal(h) == 2 or h.seat in ("place 2", "loser", "rival") for h in headings
         )
 
         def settled(heading: Heading) -> Heading:
             role = heading.role
-            if role is Role.PLAYER and _ordinal(heading) == 1 and not has_second:
-                meant = Role.WINNER if "place" in heading.text.lower() else Role.STARTER
+            if role is ColumnRole.PLAYER and _ordinal(heading) == 1 and not has_second:
+                meant = ColumnRole.WINNER if "place" in heading.text.lower() else ColumnRole.STARTER
                 return heading._replace(role=meant, seat="", rank=99)
             if heading in bare:
                 if heading not in best or (seats & {"1", "place 1"} and seats & {"2", "place 2"}):
-                    return heading._replace(role=Role.IGNORED)
+                    return heading._replace(role=ColumnRole.IGNORED)
                 if len(best) > 1 or seats - {"", "1", "place 1"}:
                     return heading._replace(seat=str(best.index(heading) + 1))
                 if listed or (not flagged and self.mostly(heading, _several_names)):
-                    return heading._replace(role=Role.IGNORED if listed else Role.PLAYERS)
-            if role is Role.PLAYERS and seats == {""} and not self.mostly(heading, _several_names):
-                winner = any(h.role in (Role.WINNER, Role.RESULT) for h in headings)
+                    return heading._replace(
+                        role=ColumnRole.IGNORED if listed else ColumnRole.PLAYERS
+                    )
+            if (
+                role is ColumnRole.PLAYERS
+                and seats == {""}
+                and not self.mostly(heading, _several_names)
+            ):
+                winner = any(h.role in (ColumnRole.WINNER, ColumnRole.RESULT) for h in headings)
                 if self.values(heading) and (flagged or not winner):
-                    return heading._replace(role=Role.PLAYER)
+                    return heading._replace(role=ColumnRole.PLAYER)
             return heading
 
         return [settled(heading) for heading in headings]
@@ -173,8 +189,8 @@ class _Survey:
         seat = layout.seats[""] = {}
         for heading in headings:
             if not heading.seat:
-                own = heading.role is Role.PLAYER or heading.role in DETAILS
-                if heading.role in (Role.WINNER, Role.STARTER) and self.values(heading):
+                own = heading.role is ColumnRole.PLAYER or heading.role in DETAILS
+                if heading.role in (ColumnRole.WINNER, ColumnRole.STARTER) and self.values(heading):
                     own = not self.mostly(heading, _is_name)
                 self._add(seat if own else layout.play, heading)
 
@@ -184,7 +200,7 @@ class _Survey:
         latest = ""
         for heading in headings:
             role, seat = heading.role, heading.seat
-            if heading in named or (role is Role.WINNER and self.mostly(heading, _is_name)):
+            if heading in named or (role is ColumnRole.WINNER and self.mostly(heading, _is_name)):
                 latest = seat if heading in named else "winner"
             elif role in DETAILS and not seat and latest:
                 # "Player 1, Score, Player 2, Score", or "Player, Opponent, Result"
@@ -200,10 +216,10 @@ class _Survey:
                 layout.unread.append(heading)
 
     def _fill_by_person(self, layout: Layout, headings: list[Heading]) -> None:
-        cells = (text for h in headings if h.role is Role.UNKNOWN for text in self.values(h))
+        cells = (text for h in headings if h.role is ColumnRole.UNKNOWN for text in self.values(h))
         highest = max(COLUMNS) if any(map(words.lists_several, cells)) else _HIGHEST_COUNT
         for heading in headings:
-            if heading.role is Role.UNKNOWN:
+            if heading.role is ColumnRole.UNKNOWN:
                 if self._is_person(heading, highest):
                     self._add(layout.seats.setdefault(f"@{heading.text}", {}), heading)
                 elif self.values(heading):
@@ -232,7 +248,7 @@ class _Survey:
 
     def _add(self, columns: Columns, heading: Heading) -> None:
         role = heading.role
-        if role is Role.IGNORED:
+        if role is ColumnRole.IGNORED:
             return
         other = columns.setdefault(role, heading)
         if other is heading or not self.values(heading):
@@ -254,15 +270,19 @@ class _Survey:
         groups = [layout.play, *layout.seats.values()]
         lists = any(map(words.lists_several, self._bare_cells(groups)))
         for columns in groups:
-            if heading := columns.pop(Role.COLUMNS, None):
-                role = Role.LIST if lists and Role.LIST not in columns else Role.COUNT
+            if heading := columns.pop(ColumnRole.COLUMNS, None):
+                role = (
+                    ColumnRole.LIST
+                    if lists and ColumnRole.LIST not in columns
+                    else ColumnRole.COUNT
+                )
                 if role not in columns or self.values(heading):
                     columns[role] = heading
 
     def _bare_cells(self, groups: list[Columns]) -> Iterator[str]:
         for columns in groups:
-            if Role.COLUMNS in columns:
-                cells = self.values(columns[Role.COLUMNS])
+            if ColumnRole.COLUMNS in columns:
+                cells = self.values(columns[ColumnRole.COLUMNS])
                 whole_play = columns is groups[0]
                 yield from (c for c in cells if not (whole_play and _SCORELINE.fullmatch(c)))
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from games.variants import STANDARD
 from tracker.exchange.readers.sheets import words
-from tracker.exchange.readers.sheets.tables import Row, Unclear
+from tracker.exchange.readers.sheets.tables import SheetRow, Unclear
 from tracker.exchange.reading import UnreadableFile
 from tracker.plays.drafts import SeatDraft
 
@@ -37,7 +37,7 @@ class Marks:
     """Otherwise a tick means that the person played."""
 
     @classmethod
-    def survey(cls, rows: Sequence[Row], columns: Sequence[int], winner: int | None) -> Self:
+    def survey(cls, rows: Sequence[SheetRow], columns: Sequence[int], winner: int | None) -> Self:
         patterns = Counter(tuple(filter(None, map(row.at, columns))) for row in rows)
         cells = {cell for pattern in patterns for cell in pattern}
         marks = {cell: words.mark(cell) for cell in cells}
@@ -96,7 +96,7 @@ def _has_one_winner(counts: Sequence[int]) -> bool:
     return sum(count >= STANDARD.target for count in counts) == 1 or max(counts, default=0) > 4
 
 
-def _ask_the_winners(rows: Sequence[Row], columns: Sequence[int], winner: int | None) -> str:
+def _ask_the_winners(rows: Sequence[SheetRow], columns: Sequence[int], winner: int | None) -> str:
     """Every play reads 1, 2, 3, which may be places as well as counts."""
     if winner is not None:
         return "counts"  # if they are places, every play is refused for its winner's count

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from tracker.exchange.readers.sheets.dates import day_of, spell, split_time
 from tracker.exchange.readers.sheets.grouping import Block
-from tracker.exchange.readers.sheets.headers import Role
+from tracker.exchange.readers.sheets.headers import ColumnRole
 from tracker.exchange.readers.sheets.layouts import Layout
 from tracker.exchange.reading import DateOrder
 
@@ -17,7 +17,7 @@ _NUMBERED = re.compile(r"\D{0,20}([0-9]{1,15})(?:[.,]0+)?")
 
 def in_order_played(blocks: Sequence[Block], layout: Layout, order: DateOrder) -> list[Block]:
     """By their numbers or times if all of a day's have them, or else as the file runs."""
-    dates, times, labels = map(layout.column, (Role.DATE, Role.TIME, Role.PLAY))
+    dates, times, labels = map(layout.column, (ColumnRole.DATE, ColumnRole.TIME, ColumnRole.PLAY))
 
     def number(block: Block) -> int | None:
         found = _NUMBERED.fullmatch(block.rows[0].at(labels))

@@ -9,13 +9,13 @@ from tracker.exchange.readers.sheets import words
 from tracker.exchange.readers.sheets.conventions import unguard
 from tracker.exchange.readers.sheets.dates import day_of, read_day
 from tracker.exchange.readers.sheets.grouping import Block
-from tracker.exchange.readers.sheets.headers import Header, Role
+from tracker.exchange.readers.sheets.headers import ColumnRole, Header
 from tracker.exchange.readers.sheets.seats import SeatReader
-from tracker.exchange.readers.sheets.tables import Row, Table, Unclear
+from tracker.exchange.readers.sheets.tables import SheetRow, Table, Unclear
 from tracker.exchange.reading import DateOrder, Found, LeftOut, Mistake, Person
 from tracker.plays.drafts import PlayDraft
 
-_UNREAD = (Role.PLAY, Role.TIME, Role.YEAR, Role.MONTH)
+_UNREAD = (ColumnRole.PLAY, ColumnRole.TIME, ColumnRole.YEAR, ColumnRole.MONTH)
 
 
 class PlayReader:
@@ -25,7 +25,9 @@ class PlayReader:
         self._columns = [(r, h.column) for r, h in self.layout.play.items() if r not in _UNREAD]
         self._width = header.width
         headed = {heading.column for heading in header.headings}
-        lists = [c[Role.PLAYERS] for c in self.layout.seats.values() if Role.PLAYERS in c]
+        lists = [
+            c[ColumnRole.PLAYERS] for c in self.layout.seats.values() if ColumnRole.PLAYERS in c
+        ]
         self._spills = [h.column + 1 for h in lists if h.column + 1 not in headed]
 
     def read(self, block: Block) -> Found | LeftOut | Mistake:
@@ -52,11 +54,11 @@ class PlayReader:
             return LeftOut(where, _("It names no players."))
         draft = PlayDraft(
             [one.seat for one in seated],
-            read_day(cells[Role.DATE], self.order),
+            read_day(cells[ColumnRole.DATE], self.order),
             _variant(cells),
-            unguard(cells.get(Role.LOCATION, "")),
-            unguard(cells.get(Role.NOTES, "")),
-            self._uuid(cells.get(Role.UUID, "")),
+            unguard(cells.get(ColumnRole.LOCATION, "")),
+            unguard(cells.get(ColumnRole.NOTES, "")),
+            self._uuid(cells.get(ColumnRole.UUID, "")),
         )
         if not any(one.retired for one in seated):
             return Found(where, draft)
@@ -65,7 +67,7 @@ class PlayReader:
         ]
         return Found(where, draft, people=people)
 
-    def _check_fits(self, row: Row) -> None:
+    def _check_fits(self, row: SheetRow) -> None:
         beyond = row.cells[self._width :] if self.table.delimited else ()
         if stray := next(filter(None, (*beyond, *map(row.at, self._spills))), ""):
             message = _(
@@ -74,14 +76,14 @@ class PlayReader:
             )
             raise Unclear(message, row.line, text=stray)
 
-    def _shared(self, rows: Sequence[Row], role: Role, column: int) -> str:
+    def _shared(self, rows: Sequence[SheetRow], role: ColumnRole, column: int) -> str:
         """What the play's rows say in a column, on one of them or on all."""
         if len(rows) == 1:
             return rows[0].at(column)
         texts = {text: row.line for row in rows if (text := row.at(column))}
         if len(texts) < 2:
             return next(iter(texts), "")
-        if role is Role.NOTES:
+        if role is ColumnRole.NOTES:
             return "\n".join(map(unguard, texts))
         first, *others = texts
         for other in others:
@@ -91,10 +93,10 @@ class PlayReader:
                 raise Unclear(message, texts[other], one=first, other=other, heading=heading)
         return first
 
-    def _meaning(self, role: Role, text: str) -> object:
-        if role is Role.DATE:
+    def _meaning(self, role: ColumnRole, text: str) -> object:
+        if role is ColumnRole.DATE:
             return day_of(text, self.order)
-        return (role is Role.VARIANT and words.find_variant(text)) or words.plain(text)
+        return (role is ColumnRole.VARIANT and words.find_variant(text)) or words.plain(text)
 
     def _uuid(self, text: str) -> UUID | None:
         try:
@@ -104,8 +106,8 @@ class PlayReader:
             raise Unclear(message, text=text) from None
 
 
-def _variant(cells: dict[Role, str]) -> str:
-    title, text = cells.get(Role.GAME), cells.get(Role.VARIANT, "")
+def _variant(cells: dict[ColumnRole, str]) -> str:
+    title, text = cells.get(ColumnRole.GAME), cells.get(ColumnRole.VARIANT, "")
     if title == "":
         raise Unclear(_("The game is not named, and the sheet has a column for that."))
     if title and not text:

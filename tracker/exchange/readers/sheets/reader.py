@@ -11,7 +11,7 @@ from tracker.exchange.readers.sheets.exports import players_of_export, stream_ex
 from tracker.exchange.readers.sheets.headers import SEARCHED_ROWS
 from tracker.exchange.readers.sheets.kinds import is_zip
 from tracker.exchange.readers.sheets.sheet import Sheet
-from tracker.exchange.readers.sheets.tables import Row, shorten
+from tracker.exchange.readers.sheets.tables import SheetRow, shorten
 from tracker.exchange.reading import (
     Item,
     LeftOut,
@@ -49,7 +49,7 @@ def _find_sheets(source: Source) -> tuple[list[Sheet], list[Item]]:
     tables = read_workbook(source) if is_zip(source.file) else [read_delimited(source.file)]
     sheets: list[Sheet] = []
     passed_over: list[Item] = []
-    first_seen: Sequence[Row] = ()
+    first_seen: Sequence[SheetRow] = ()
     for table in tables:
         top = list(islice(table.rows, SEARCHED_ROWS))
         first_seen = first_seen or top
@@ -69,7 +69,7 @@ def _describe(layouts: Iterable[str]) -> str:
     return _("Spreadsheet with %(layout)s") % {"layout": "; ".join(dict.fromkeys(layouts))}
 
 
-def _unknown_layout(top: Sequence[Row]) -> UnreadableFile:
+def _unknown_layout(top: Sequence[SheetRow]) -> UnreadableFile:
     row = max(top[:10], key=lambda row: sum(map(bool, row.cells)))
     found = ", ".join([f"“{shorten(cell)}”" for cell in row.cells if cell][:12])
     message = _(

@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 from tracker.clubs.text import name_key, spelling_key
 from tracker.exchange.readers.sheets import words
 from tracker.exchange.readers.sheets.conventions import unguard
-from tracker.exchange.readers.sheets.headers import Role
+from tracker.exchange.readers.sheets.headers import ColumnRole
 from tracker.exchange.readers.sheets.layouts import Layout
 from tracker.exchange.readers.sheets.marks import Marks
 from tracker.exchange.readers.sheets.names import read_name, read_names, split_names
-from tracker.exchange.readers.sheets.tables import Row, Unclear
+from tracker.exchange.readers.sheets.tables import SheetRow, Unclear
 from tracker.plays.drafts import SeatDraft
 
 _NO_WINNER = re.compile(
@@ -35,7 +35,7 @@ class Seated(NamedTuple):
 
 
 class SeatReader:
-    def __init__(self, layout: Layout, rows: Iterable[Row]) -> None:
+    def __init__(self, layout: Layout, rows: Iterable[SheetRow]) -> None:
         self.layout = layout
         self._slots = [
             (slot, [heading.column for heading in columns.values()])
@@ -45,15 +45,27 @@ class SeatReader:
         if all(slot.isdigit() for slot, _columns in self._slots):
             self._slots.sort()
         # A sheet with these columns began as an export, and a name there is only ever a name.
-        self.literal = Role.UUID in layout.play and Role.GUEST in layout.seats.get("", ())
-        people = [c[Role.UNKNOWN].column for c in layout.seats.values() if Role.UNKNOWN in c]
-        self._marks = Marks.survey(list(rows) if people else (), people, layout.column(Role.WINNER))
+        self.literal = ColumnRole.UUID in layout.play and ColumnRole.GUEST in layout.seats.get(
+            "", ()
+        )
+        people = [
+            c[ColumnRole.UNKNOWN].column for c in layout.seats.values() if ColumnRole.UNKNOWN in c
+        ]
+        self._marks = Marks.survey(
+            list(rows) if people else (), people, layout.column(ColumnRole.WINNER)
+        )
         self._read_slot = lru_cache(16384)(self._read_slot_afresh)
         self._about_everyone = not layout.play.keys().isdisjoint(
-            (Role.WINNER, Role.RESULT, Role.STARTER, Role.COUNT, Role.LIST)
+            (
+                ColumnRole.WINNER,
+                ColumnRole.RESULT,
+                ColumnRole.STARTER,
+                ColumnRole.COUNT,
+                ColumnRole.LIST,
+            )
         )
 
-    def in_row(self, row: Row) -> list[Seated]:
+    def in_row(self, row: SheetRow) -> list[Seated]:
         seated: list[Seated] = []
         try:
             for slot, columns in self._slots:
@@ -63,13 +75,13 @@ class SeatReader:
             raise
         return seated
 
-    def in_play(self, rows: Sequence[Row], cells: dict[Role, str]) -> list[Seated]:
+    def in_play(self, rows: Sequence[SheetRow], cells: dict[ColumnRole, str]) -> list[Seated]:
         """`cells` are those about the play as a whole."""
         seated = [one for row in rows for one in self.in_row(row)]
         if self._about_everyone:
-            winner = cells.get(Role.WINNER) or cells.get(Role.RESULT, "")
+            winner = cells.get(ColumnRole.WINNER) or cells.get(ColumnRole.RESULT, "")
             self._mark_winner(seated, winner, rows[0])
-            self._mark_starter(seated, cells.get(Role.STARTER, ""))
+            self._mark_starter(seated, cells.get(ColumnRole.STARTER, ""))
             self._share_scores(seated, cells)
         if not self.layout.row_per_player:
             self._infer_winner(seated, rows[0])
@@ -87,24 +99,24 @@ class SeatReader:
             return ()
         if len(seats) > 1 and stated:
             message = _("“%(names)s” share one result. Write each score in brackets: Ada (2).")
-            raise Unclear(message, names=cells[Role.PLAYERS])
+            raise Unclear(message, names=cells[ColumnRole.PLAYERS])
         if slot.startswith("place "):
             stated.setdefault("place", int(slot.removeprefix("place ")[:9]))
         retired = stated.pop("retired", False)
         return tuple(Seated(replace(seat, **stated), slot, retired) for seat in seats)
 
-    def _named(self, slot: str, cells: dict[Role, str]) -> list[SeatDraft]:
+    def _named(self, slot: str, cells: dict[ColumnRole, str]) -> list[SeatDraft]:
         if slot.startswith("@"):
             person = read_name(slot[1:])
-            if Role.UNKNOWN in cells:
-                seat = self._marks.read(person, cells[Role.UNKNOWN])
+            if ColumnRole.UNKNOWN in cells:
+                seat = self._marks.read(person, cells[ColumnRole.UNKNOWN])
                 return [seat] if seat else []
             return (
                 [person] if any(c.casefold() not in words.NOTHING for c in cells.values()) else []
             )
-        if Role.PLAYERS in cells:
-            return read_names(cells[Role.PLAYERS])
-        name = cells[Role.PLAYER]
+        if ColumnRole.PLAYERS in cells:
+            return read_names(cells[ColumnRole.PLAYERS])
+        name = cells[ColumnRole.PLAYER]
         if self.literal:
             return [SeatDraft(unguard(name))] if name else []
         if slot.startswith("place "):
@@ -113,24 +125,24 @@ class SeatReader:
         unused = unused or (slot in ("3", "4", "5") and name in _EMPTY_SEAT)
         return [] if unused else [read_name(name)]
 
-    def _details(self, slot: str, cells: dict[Role, str]) -> dict[str, Any]:
+    def _details(self, slot: str, cells: dict[ColumnRole, str]) -> dict[str, Any]:
         """Values for a seat's fields, leaving out what the cells don't state."""
         stated: dict[str, Any] = {}
         for role, text in cells.items():
             heading = self.layout.seats[slot][role].text
-            if role is Role.COUNT:
+            if role is ColumnRole.COUNT:
                 stated["columns_claimed"] = words.read_count(text, heading)
-            elif role is Role.LIST:
+            elif role is ColumnRole.LIST:
                 stated["columns"] = words.read_list(text, heading)
-            elif role is Role.PLACE:
+            elif role is ColumnRole.PLACE:
                 stated["place"] = words.read_position(text, heading)
-            elif role is Role.TURN:
+            elif role is ColumnRole.TURN:
                 stated["turn_order"] = words.read_position(text, heading)
             elif role in _FLAGS and words.read_flag(text, heading):
                 stated.update([_FLAGS[role]])
         return {field: value for field, value in stated.items() if value is not None}
 
-    def _mark_winner(self, seated: list[Seated], text: str, row: Row) -> None:
+    def _mark_winner(self, seated: list[Seated], text: str, row: SheetRow) -> None:
         if _find(seated, text) is None:
             if words.is_blank(text) or _NO_WINNER.fullmatch(words.plain(text)):
                 return
@@ -174,19 +186,19 @@ class SeatReader:
             raise Unclear(_("“%(name)s” started, but is not one of the players."), name=text)
         _state(seated, index, turn_order=1)
 
-    def _share_scores(self, seated: list[Seated], cells: dict[Role, str]) -> None:
+    def _share_scores(self, seated: list[Seated], cells: dict[ColumnRole, str]) -> None:
         """One cell for the play: the winner's columns, or everyone's counts as in "3-1"."""
         winner = next((index for index, one in enumerate(seated) if one.seat.winner), None)
-        for role in (Role.COUNT, Role.LIST):
+        for role in (ColumnRole.COUNT, ColumnRole.LIST):
             if words.is_blank(text := cells.get(role, "")):
                 continue
             heading = self.layout.play[role].text
             numbers = words.read_list(text, heading) or (0,)
-            if role is Role.LIST and winner is not None:
+            if role is ColumnRole.LIST and winner is not None:
                 _state(seated, winner, columns=numbers)
-            elif role is Role.COUNT and len(numbers) == 1 and winner is not None:
+            elif role is ColumnRole.COUNT and len(numbers) == 1 and winner is not None:
                 _state(seated, winner, columns_claimed=numbers[0])
-            elif role is Role.COUNT and len(numbers) == len(seated):
+            elif role is ColumnRole.COUNT and len(numbers) == len(seated):
                 if winner is not None and len(numbers) == 2:
                     numbers = tuple(sorted(numbers, reverse=winner == 0))
                 for index, count in enumerate(numbers):
@@ -195,22 +207,22 @@ class SeatReader:
                 message = _("It is unclear whose “%(text)s” under “%(heading)s” is.")
                 raise Unclear(message, text=text, heading=heading)
 
-    def _infer_winner(self, seated: list[Seated], row: Row) -> None:
+    def _infer_winner(self, seated: list[Seated], row: SheetRow) -> None:
         """In "Player, Opponent, Result", a loss is the opponent's win."""
         own = self.layout.seats.get("1", {})
-        result = own.get(Role.RESULT) or own.get(Role.WINNER)
+        result = own.get(ColumnRole.RESULT) or own.get(ColumnRole.WINNER)
         if result and len(seated) == 2 and seated[1].slot.startswith("rival"):
             mark = words.mark(row.at(result.column))
             if mark in words.LOST or mark in words.NO:
                 _state(seated, 1, winner=True)
 
 
-_FLAGS: dict[Role, tuple[str, object]] = {
-    Role.WINNER: ("winner", True),
-    Role.RESULT: ("winner", True),
-    Role.STARTER: ("turn_order", 1),
-    Role.GUEST: ("guest", True),
-    Role.RETIRED: ("retired", True),
+_FLAGS: dict[ColumnRole, tuple[str, object]] = {
+    ColumnRole.WINNER: ("winner", True),
+    ColumnRole.RESULT: ("winner", True),
+    ColumnRole.STARTER: ("turn_order", 1),
+    ColumnRole.GUEST: ("guest", True),
+    ColumnRole.RETIRED: ("retired", True),
 }
 
 
@@ -240,7 +252,9 @@ def _state(seated: list[Seated], index: int, **values: Any) -> None:
 def _with_lone_column(one: Seated, layout: Layout) -> Seated:
     """Beside "Ada (6 7 8)", "Ben (2)" is column 2 and not a count."""
     count, own = one.seat.columns_claimed, layout.seats.get(one.slot, {})
-    counted = Role.COUNT in own or Role.COUNT in layout.play or Role.LIST in layout.play
+    counted = (
+        ColumnRole.COUNT in own or ColumnRole.COUNT in layout.play or ColumnRole.LIST in layout.play
+    )
     if counted or one.seat.columns is not None or count is None or count < 2:
         return one
     return one._replace(seat=replace(one.seat, columns=(count,), columns_claimed=None))

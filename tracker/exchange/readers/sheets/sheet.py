@@ -13,12 +13,12 @@ from tracker.exchange.readers.sheets import words
 from tracker.exchange.readers.sheets.conventions import unguard
 from tracker.exchange.readers.sheets.dates import spell
 from tracker.exchange.readers.sheets.grouping import Block, Grouper
-from tracker.exchange.readers.sheets.headers import Header, Role, find_header
+from tracker.exchange.readers.sheets.headers import ColumnRole, Header, find_header
 from tracker.exchange.readers.sheets.layouts import Layout, find_layout
 from tracker.exchange.readers.sheets.ordering import in_order_played
 from tracker.exchange.readers.sheets.plays import PlayReader
 from tracker.exchange.readers.sheets.seats import SeatReader
-from tracker.exchange.readers.sheets.tables import Row, Table, shorten
+from tracker.exchange.readers.sheets.tables import SheetRow, Table, shorten
 from tracker.exchange.reading import DateOrder, Item, LeftOut, Mistake, check_play_count
 
 _TOTALS = re.compile(
@@ -33,11 +33,11 @@ class Sheet:
     table: Table
     header: Header
     layout: Layout
-    rows: list[Row]
+    rows: list[SheetRow]
     asides: list[LeftOut | Mistake]
 
     @classmethod
-    def load(cls, table: Table, top: Sequence[Row]) -> Self | None:
+    def load(cls, table: Table, top: Sequence[SheetRow]) -> Self | None:
         """`top` has the rows already taken from the table. None if they show no known layout."""
         if not (header := find_header(top)):
             return None
@@ -57,7 +57,7 @@ class Sheet:
 
     def dates(self) -> dict[str, str]:
         """Each date as it is written, and where it first stands."""
-        column = self.layout.column(Role.DATE)
+        column = self.layout.column(ColumnRole.DATE)
         lines = {row.at(column): row.line for row in reversed(self.rows)}
         return {
             text: self.table.where(lines[text]) for text in sorted(lines, key=lines.__getitem__)
@@ -65,10 +65,10 @@ class Sheet:
 
     def exported_players(self) -> set[str]:
         """The regulars' names in rows that Topout wrote, where each spelling is one player."""
-        own, uuid = self.layout.seats.get("", {}), self.layout.column(Role.UUID)
-        if Role.PLAYER not in own or Role.GUEST not in own:
+        own, uuid = self.layout.seats.get("", {}), self.layout.column(ColumnRole.UUID)
+        if ColumnRole.PLAYER not in own or ColumnRole.GUEST not in own:
             return set()
-        name, guest = own[Role.PLAYER].column, own[Role.GUEST].column
+        name, guest = own[ColumnRole.PLAYER].column, own[ColumnRole.GUEST].column
         rows = (row for row in self.rows if row.at(uuid) and words.mark(row.at(guest)) in words.NO)
         return {unguard(row.at(name)) for row in rows}
 
@@ -83,19 +83,19 @@ class Sheet:
         reader = PlayReader(self.table, self.header, seats, order)
         return len(ours), len(blocks) - len(ours), chain(map(reader.read, ours), self.asides)
 
-    def _is_ours(self, rows: Sequence[Row]) -> bool:
-        if Role.GAME not in self.layout.play:
+    def _is_ours(self, rows: Sequence[SheetRow]) -> bool:
+        if ColumnRole.GAME not in self.layout.play:
             return True
-        titles = [title for row in rows if (title := row.at(self.layout.column(Role.GAME)))]
+        titles = [title for row in rows if (title := row.at(self.layout.column(ColumnRole.GAME)))]
         return not titles or any(map(words.variant_in_title, titles))
 
 
 def _sift(
-    table: Table, header: Header, rows: Iterable[Row], asides: list[LeftOut | Mistake]
-) -> Iterator[Row]:
+    table: Table, header: Header, rows: Iterable[SheetRow], asides: list[LeftOut | Mistake]
+) -> Iterator[SheetRow]:
     """Leave out totals, captions and repeats of the header."""
-    dates = [heading.column for heading in header.headings if heading.role is Role.DATE]
-    names = [heading.column for heading in header.headings if heading.role is Role.PLAYER]
+    dates = [heading.column for heading in header.headings if heading.role is ColumnRole.DATE]
+    names = [heading.column for heading in header.headings if heading.role is ColumnRole.PLAYER]
     headings = [words.plain(cell) for cell in header.row.cells if cell]
     gap = False
     for row in rows:
@@ -122,23 +122,25 @@ def _why_no_play(filled: list[str], date: str, named: bool) -> str:
     return ""
 
 
-def _hold(rows: Iterator[Row], header: Header) -> list[Row]:
+def _hold(rows: Iterator[SheetRow], header: Header) -> list[SheetRow]:
     """Keep the rows in memory, with one copy of each text, refusing too many as they come."""
-    by_player = any(h.role is Role.PLAYER and not h.seat for h in header.headings)
-    held: list[Row] = []
+    by_player = any(h.role is ColumnRole.PLAYER and not h.seat for h in header.headings)
+    held: list[SheetRow] = []
     while batch := list(islice(rows, _BATCH)):
         one_copy = dict[str, str]().setdefault
-        held += [Row(line, tuple(map(one_copy, cells, cells)), gap) for line, cells, gap in batch]
+        held += [
+            SheetRow(line, tuple(map(one_copy, cells, cells)), gap) for line, cells, gap in batch
+        ]
         check_play_count(len(held) // (MAX_PLAYERS if by_player else 1))
     return held
 
 
-def _with_carried_dates(rows: list[Row], layout: Layout) -> list[Row]:
+def _with_carried_dates(rows: list[SheetRow], layout: Layout) -> list[SheetRow]:
     """Where a sheet gives each night's date once and for all, the plays below it share it.
 
     A sheet that ever repeats a date, or lacks only the odd one, has simply lost those.
     """
-    column = layout.play[Role.DATE].column
+    column = layout.play[ColumnRole.DATE].column
     written = [text for row in rows if (text := row.at(column))]
     missing = len(rows) - len(written)
     if layout.row_per_player or len(set(written)) < len(written) or missing < max(2, len(rows) / 4):
@@ -151,13 +153,13 @@ def _with_carried_dates(rows: list[Row], layout: Layout) -> list[Row]:
     return carried
 
 
-def _with_whole_dates(rows: list[Row], layout: Layout) -> list[Row]:
+def _with_whole_dates(rows: list[SheetRow], layout: Layout) -> list[SheetRow]:
     """Join a date that is spread over columns for the day, the month and the year."""
-    days, months, years = map(layout.column, (Role.DATE, Role.MONTH, Role.YEAR))
+    days, months, years = map(layout.column, (ColumnRole.DATE, ColumnRole.MONTH, ColumnRole.YEAR))
     if days is None or years is None:
         return rows
 
-    def joined(row: Row) -> Row:
+    def joined(row: SheetRow) -> SheetRow:
         day = row.at(days)
         if not day or spell(day):
             return row

@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     line: int
     cells: Sequence[str]
     """Stripped, and not all blank."""
@@ -21,7 +21,7 @@ class Row(NamedTuple):
 
 @dataclass
 class Table:
-    rows: Iterator[Row]
+    rows: Iterator[SheetRow]
     name: str = ""
     """The worksheet's, if there are several."""
     delimited: bool = False

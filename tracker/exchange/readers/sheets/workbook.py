@@ -18,7 +18,7 @@ from openpyxl.utils.cell import column_index_from_string
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
 from tracker.exchange.readers.sheets.kinds import wrong_file
-from tracker.exchange.readers.sheets.tables import Row, Table
+from tracker.exchange.readers.sheets.tables import SheetRow, Table
 from tracker.exchange.reading import Source, UnreadableFile
 
 Attributes = dict[str, str]
@@ -44,7 +44,7 @@ def read_workbook(source: Source) -> list[Table]:
     return [Table(_unmerged(book, path), name if several else "") for name, path in book.sheets]
 
 
-def _unmerged(book: "_Workbook", path: str) -> Iterator[Row]:
+def _unmerged(book: "_Workbook", path: str) -> Iterator[SheetRow]:
     """Repeat a cell that is merged downwards, such as a night's date, on each of its rows."""
     merges = book.merges(path)
     running: dict[int, tuple[int, str]] = {}
@@ -58,7 +58,7 @@ def _unmerged(book: "_Workbook", path: str) -> Iterator[Row]:
         cells = [*row.cells, *[""] * (max(running, default=0) + 1 - len(row.cells))]
         for column, (_last, text) in running.items():
             cells[column] = text
-        yield Row(row.line, cells, row.after_gap or bool(starting)) if any(cells) else row
+        yield SheetRow(row.line, cells, row.after_gap or bool(starting)) if any(cells) else row
 
 
 @contextmanager
@@ -116,9 +116,9 @@ class _Workbook:
         self.date_styles = self._date_styles(parts["styles"]) if "styles" in parts else set()
         self.strings = self._strings(parts["sharedStrings"]) if "sharedStrings" in parts else []
 
-    def rows(self, path: str) -> Iterator[Row]:
+    def rows(self, path: str) -> Iterator[SheetRow]:
         local, strings, dates = self.local, self.strings, self.date_styles
-        ready: list[Row] = []
+        ready: list[SheetRow] = []
         cells: list[str] = []
         text = _Text()
         cell: Attributes = {}
@@ -152,7 +152,7 @@ class _Workbook:
                     cells.append(value)
             elif tag == "row":
                 if any(cells):
-                    ready.append(Row(line, tuple(cells), line > last_filled + 1))
+                    ready.append(SheetRow(line, tuple(cells), line > last_filled + 1))
                     last_filled = line
                 cells.clear()
             else:
