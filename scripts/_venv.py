@@ -14,6 +14,8 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 def install(extra: str = "", *more: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 (this runs on whatever Python is at hand)
         sys.exit("Topout needs Python 3.11 or newer.")
+    if VENV.is_symlink():  # another checkout's, which installing would point at this one
+        return
     extras = [extra, *more]
     stamps = [VENV / f"installed-{name or 'base'}" for name in extras]
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
