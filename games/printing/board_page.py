@@ -66,7 +66,7 @@ def draw_board_page(sheet: Sheet, players: int) -> None:
     height = 2 * (_GEOMETRY.half_height - _EDGE_INSET) * unit
     spare = sheet.height - 2 * MARGIN - _RULES_HEIGHT - height
     top = sheet.height - MARGIN - spare / 3
-    sheet.board_masthead(players, top)
+    sheet.masthead(players, top)
     with sheet.at(sheet.width / 2, top - spare / 6 - height / 2):
         _draw_sign(sheet, unit)
         for column in COLUMNS:

@@ -48,7 +48,7 @@ _CAPTION_WIDTH = 56 * MM
 def draw_pieces_page(sheet: Sheet, players: int, radius: float) -> None:
     """`radius` is that of a space on the board, so that a piece covers one exactly."""
     top = sheet.height - MARGIN
-    sheet.board_masthead(players, top)
+    sheet.masthead(players, top)
     advice = _(
         "Print both pages at actual size, each on its own sheet.\n"
         "Cut out the circles. Glued to card or to small coins, they stay where you put them."

@@ -35,7 +35,7 @@ _COUNT_WIDTH = 25 * MM
 
 def draw_score_page(sheet: Sheet) -> None:
     top = sheet.height - MARGIN - 2 * MM
-    sheet.masthead(
+    sheet.heading(
         top,
         about=sheet.say(_("Results of Can’t Stop, to log later")),
         title=sheet.say(_("Score sheet")),

@@ -124,7 +124,7 @@ class Sheet:
         for row, line in enumerate(simpleSplit(words, PLAIN, size, width)):
             self.text(line, (start[0], start[1] - row * _LEADING * size), size, colour=colour)
 
-    def masthead(
+    def heading(
         self, top: float, about: str, title: str, advice: str, margin: float = MARGIN
     ) -> None:
         """The name over `about` in the left corner, and `title` over `advice` in the right."""
@@ -139,8 +139,9 @@ class Sheet:
         self.text(title, (right, baseline), 21, BOLD, RED, align=1)
         self.text(advice, (right, top - 15 * MM), 9, colour=MUTED, align=1)
 
-    def board_masthead(self, players: int, top: float) -> None:
-        self.masthead(
+    def masthead(self, players: int, top: float) -> None:
+        """Head a page of the board with the name and the number of players."""
+        self.heading(
             top,
             about=self.say(_("A board for Can’t Stop")),
             title=self.say(_("%(count)d players"), count=players),

@@ -120,10 +120,10 @@ class Reading:
     """Whether a play that breaks the rules is a mistake, or just left out."""
     people: Sequence[Person] = ()
     """Everyone with an identity, so that namesakes can be told apart from the start."""
-    distinct_names: Collection[str] = ()
-    """Each is known to be a player of its own, even if only an apostrophe sets it apart."""
     adds_everyone: bool = False
     """Whether people with no plays are added too."""
     club_settings: Mapping[str, Any] = field(default_factory=dict)
     other_games: int = 0
     """How many plays were of some other game."""
+    distinct_names: Collection[str] = ()
+    """Each is known to be a player of its own, even if only an apostrophe sets it apart."""
