@@ -1,7 +1,9 @@
-"""Keep a database, a backup and an export made by this release: python -m tests.releases.make"""
+"""Keep this release's database, backup, export and interface: python -m tests.releases.make"""
 
 import gzip
 import sqlite3
+import subprocess
+import sys
 import tempfile
 import tomllib
 from contextlib import closing
@@ -33,6 +35,10 @@ def make():
         with closing(sqlite3.connect(path)) as database:
             database.execute("VACUUM")  # closing then leaves everything in the one file
         (kept / "topout.sqlite3.gz").write_bytes(gzip.compress(path.read_bytes(), mtime=0))
+        describe = [sys.executable, "-m", "tests.releases.interface"]
+        (kept / "interface.json").write_bytes(
+            subprocess.check_output(describe, env=topout.environment, cwd=HERE.parent.parent)
+        )
     print(f"Commit {kept}")
 
 
