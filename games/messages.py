@@ -18,3 +18,15 @@ class Message:
 
     def __str__(self) -> str:
         return self.render()
+
+    def __repr__(self) -> str:
+        values = "".join(f", {name}={value!r}" for name, value in self.values.items())
+        return f"Message({self.wording!r}{values})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Message):
+            return NotImplemented
+        return (self.wording, self.values) == (other.wording, other.values)
+
+    def __hash__(self) -> int:
+        return hash(self.wording)  # a value may be a list

@@ -1,10 +1,10 @@
 """A moment in a game: where every piece stands, and the steps open from there."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from types import MappingProxyType
-from typing import Self
+from typing import Any, Self
 
 from games.board import CLIMBERS, COLUMNS, HEIGHTS
 from games.dice import Dice, pairings
@@ -37,6 +37,20 @@ class Position:
     phase: Phase = Phase.ROLL
     dice: Dice | None = None
     """The roll that waits for a move, or the one that has just gone bust."""
+
+    def __hash__(self) -> int:
+        mappings = (frozenset(one.items()) for one in (*self.banked, self.owners, self.climbers))
+        return hash((self.variant, self.seat, self.phase, self.dice, *mappings))
+
+    def __reduce__(self) -> tuple[Callable[..., Self], tuple[Any, ...]]:
+        """A read-only mapping cannot be pickled or copied, so each travels as a dict."""
+        mappings = [dict(one) for one in (*self.banked, self.owners, self.climbers)]
+        return self._rebuild, (self.variant, mappings, self.seat, self.phase, self.dice)
+
+    @classmethod
+    def _rebuild(cls, variant: Variant, mappings: list[dict[int, int]], *rest: Any) -> Self:
+        *banked, owners, climbers = map(MappingProxyType, mappings)
+        return cls(variant, tuple(banked), owners, climbers, *rest)
 
     @classmethod
     def opening(cls, variant: Variant, players: int) -> Self:

@@ -58,6 +58,9 @@ class InvalidResult(ValueError):
         super().__init__(" ".join(str(fault.message) for fault in faults))
         self.faults = faults
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.faults,), vars(self)  # by default it is rebuilt from its text
+
 
 def settle(variant: Variant, reports: Sequence[Report]) -> Result:
     """Check a result and derive its places. Raises `InvalidResult` if no game could end so."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from types import MappingProxyType
 from typing import assert_never
 
@@ -17,6 +18,10 @@ class IllegalEvent(ValueError):
     def __init__(self, wording: str, **values: object) -> None:
         self.message = Message(wording, **values)
         super().__init__(str(self.message))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """By default it is rebuilt from its text, in which a % would be taken for a gap."""
+        return partial(type(self), self.message.wording, **self.message.values), (), vars(self)
 
 
 _WHAT_COMES_NEXT = {
