@@ -117,7 +117,8 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "tracker.site.form_rendering.FormRenderer"
 
-STATIC_URL = f"/static/{static_digest(PACKAGE / 'site' / 'static')}/"
+STATIC_FOLDER = PACKAGE / "site" / "static"
+STATIC_URL = f"/static/{static_digest(STATIC_FOLDER)}/"
 WHITENOISE_USE_FINDERS = True  # so there is no collectstatic step
 
 LOGIN_URL = "login"

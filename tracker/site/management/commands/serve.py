@@ -17,6 +17,7 @@ from granian.log import LogLevels
 from tracker.clubs import links
 from tracker.clubs.management.base import TopoutCommand
 from tracker.site import network
+from tracker.site.development_server import become_development_server
 
 THREADS_PER_WORKER = 8
 SECONDS_TO_FINISH = 3
@@ -31,6 +32,7 @@ class Command(TopoutCommand):
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--workers", type=int, default=min(2, os.cpu_count() or 1), metavar="N")
         parser.add_argument("--demo", action="store_true", help="add the simulated club first")
+        parser.add_argument("--reload", action="store_true", help="for development: follow edits")
 
     def handle(self, *, host: str, port: int, workers: int, demo: bool, **options: Any) -> None:
         if workers < 1 or not 0 < port < 65536:
@@ -43,6 +45,8 @@ class Command(TopoutCommand):
             call_command("demo", stdout=self.stdout)
         self._announce(address, port)
         connections.close_all()  # a connection must not be shared with the workers
+        if options.get("reload"):
+            become_development_server(address, port)
         _use_one_heap()
         Granian(
             "tracker.wsgi:application",
