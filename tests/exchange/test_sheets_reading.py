@@ -144,6 +144,12 @@ def test_encodings_separators_and_line_ends(encoding, separator, end):
     assert plays(end.join(map(separator.join, rows)).encode(encoding)) == "Chloë* René"
 
 
+@pytest.mark.parametrize("separator", [":", " "])
+def test_colons_and_spaces_separate_rows_of_one_width(separator):
+    rows = [["Date", "Winner", "Loser"], [A, "Ada", "Ben"]]
+    assert plays("\n".join(map(separator.join, rows)).encode()) == "Ada* Ben"
+
+
 @pytest.mark.parametrize(
     "text",
     [
