@@ -15,4 +15,5 @@ def to_mask(columns: Iterable[int]) -> int:
 
 @cache
 def from_mask(mask: int) -> tuple[int, ...]:
+    """The columns that `to_mask` packed, in rising order."""
     return tuple(column for column in COLUMNS if mask >> column & 1)

@@ -11,6 +11,7 @@ ROLLS: tuple[Dice, ...] = tuple(product(FACES, FACES, FACES, FACES))
 
 
 def throw(random: Random) -> Dice:
+    """Roll the four dice."""
     return random.choice(ROLLS)
 
 

@@ -29,6 +29,7 @@ _NAMES = {kind: name for name, kind in ENTRY_TYPES.items()}
 
 
 def write_entry(entry: Entry) -> dict[str, Any]:
+    """The entry as a record that JSON can hold."""
     return {"type": _NAMES[type(entry)], **asdict(entry)}
 
 
@@ -69,7 +70,10 @@ class Logbook:
         )
 
     def after(self, entry: Entry) -> Self:
-        """Raises `IllegalEvent`, with the reason, if the rules forbid the entry."""
+        """The logbook with one more entry.
+
+        Raises `IllegalEvent`, with the reason, if the rules forbid the entry.
+        """
         if not isinstance(entry, Undo):
             step = Step(self.position, entry, apply(self.position, entry))
             return replace(self, steps=(*self.steps, step))
@@ -80,6 +84,7 @@ class Logbook:
         return replace(self, steps=self.steps[:-1])
 
     def after_all(self, entries: Iterable[Entry]) -> Self:
+        """The logbook with these entries added in order, each checked as by `after`."""
         book = self
         for entry in entries:
             book = book.after(entry)

@@ -24,6 +24,7 @@ class Luck:
 
 
 def luck_by_seat(book: Logbook) -> list[Luck]:
+    """Each player's luck over the rolls that stand, in turn order."""
     seats = [Luck() for _seat in range(book.opening.players)]
     run = 0
     for before, event, after in book.steps:

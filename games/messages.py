@@ -14,6 +14,7 @@ class Message:
         self.values = values
 
     def render(self, translate: Callable[[str], str] = str) -> str:
+        """The wording, translated and then filled with its values."""
         return translate(self.wording) % self.values
 
     def __str__(self) -> str:

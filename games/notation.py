@@ -19,4 +19,5 @@ def read_columns(text: str) -> list[int]:
 
 
 def write_columns(columns: Iterable[int] | None) -> str:
+    """The columns as "6 7 8", or an empty string for none."""
     return " ".join(map(str, columns or ()))

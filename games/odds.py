@@ -15,11 +15,15 @@ def rolls_that_make(columns: Iterable[int]) -> int:
 
 
 def chance_to_make(columns: Iterable[int]) -> Fraction:
+    """The chance that one roll can be paired to give at least one of these sums."""
     return Fraction(rolls_that_make(columns), len(ROLLS))
 
 
 def bust_chance(position: Position) -> Fraction | None:
-    """For the next roll. None when no roll can come next, as when a move is still to be chosen."""
+    """The chance that the next roll goes bust.
+
+    None when no roll can come next, as when a move is still to be chosen.
+    """
     if position.phase not in (Phase.ROLL, Phase.ROLL_OR_STOP):
         return None
     return 1 - chance_to_make(position.playable_columns)

@@ -43,7 +43,7 @@ class Position:
         return hash((self.variant, self.seat, self.phase, self.dice, *mappings))
 
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[Any, ...]]:
-        """A read-only mapping cannot be pickled or copied, so each travels as a dict."""
+        """Pickle and copy each mapping as a dict, which a read-only one does not allow."""
         mappings = [dict(one) for one in (*self.banked, self.owners, self.climbers)]
         return self._rebuild, (self.variant, mappings, self.seat, self.phase, self.dice)
 
@@ -54,7 +54,10 @@ class Position:
 
     @classmethod
     def opening(cls, variant: Variant, players: int) -> Self:
-        """Raises `InvalidResult` unless the variant can be played by so many."""
+        """The empty board, with seat 0 to roll.
+
+        Raises `InvalidResult` unless the variant can be played by so many.
+        """
         check_player_count(variant, players)
         return cls(variant, banked=(EMPTY,) * players, owners=EMPTY, climbers=EMPTY)
 
@@ -103,9 +106,11 @@ class Position:
         return self.moves_for(self.dice) if self.dice and self.phase is Phase.MOVE else []
 
     def columns_of(self, seat: int) -> tuple[int, ...]:
+        """The columns that a seat has claimed, in rising order."""
         return tuple(sorted(column for column, owner in self.owners.items() if owner == seat))
 
     def moves_for(self, dice: Dice) -> list[tuple[int, ...]]:
+        """The moves that these dice would allow. With none, the roll is a bust."""
         moves: set[tuple[int, ...]] = set()
         for pair in pairings(dice):
             open_sums = [column for column in pair if self.can_step(self.climbers, column)]
@@ -116,6 +121,7 @@ class Position:
         return sorted(moves)
 
     def can_step(self, climbers: Heights, column: int) -> bool:
+        """Whether a step on this column is open, with the climbers standing so."""
         if column in climbers:
             return climbers[column] < HEIGHTS[column]
         return len(climbers) < CLIMBERS and column not in self.owners

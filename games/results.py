@@ -84,7 +84,7 @@ def settle(variant: Variant, reports: Sequence[Report]) -> Result:
 
 
 def places_known(finishes: Sequence[Finish], places_assigned: bool) -> bool:
-    """False when the losers share second place only because nobody knows better."""
+    """Whether the losers' places are real, and not a shared second for want of knowing better."""
     return (
         places_assigned
         or len(finishes) == 2
@@ -93,7 +93,7 @@ def places_known(finishes: Sequence[Finish], places_assigned: bool) -> bool:
 
 
 def check_player_count(variant: Variant, count: int) -> None:
-    """Raises `InvalidResult` unless the variant can be played by so many."""
+    """Refuse, with `InvalidResult`, a number of players that the variant does not allow."""
     if variant.min_players <= count <= variant.max_players:
         return
     if variant.min_players == variant.max_players:

@@ -23,6 +23,7 @@ class SimulatedPlayer:
     """The chance of picking a move at random."""
 
     def decide(self, position: Position, random: Random) -> Event:
+        """This player's next event: a move, a stop or another roll."""
         if position.phase is Phase.MOVE:
             moves = position.moves
             if random.random() < self.sloppiness:
@@ -72,5 +73,6 @@ def play_out(
 def final_position(
     players: Sequence[SimulatedPlayer], random: Random, variant: Variant = STANDARD
 ) -> Position:
+    """Play one game out, and return the position in which it ends."""
     *_earlier, (_event, position) = play_out(players, random, variant)
     return position

@@ -20,7 +20,7 @@ class IllegalEvent(ValueError):
         super().__init__(str(self.message))
 
     def __reduce__(self) -> tuple[object, ...]:
-        """By default it is rebuilt from its text, in which a % would be taken for a gap."""
+        """Rebuild from the wording and values, since a % in the finished text would mislead."""
         return partial(type(self), self.message.wording, **self.message.values), (), vars(self)
 
 

@@ -11,6 +11,7 @@ from django.db import DatabaseError, connection
 
 
 def main() -> None:
+    """Run the command named in `sys.argv`. An expected failure exits with its reason alone."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "tracker.settings"
     arguments = sys.argv[1:]
     if isinstance(sys.stdout, io.TextIOWrapper):

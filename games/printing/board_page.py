@@ -58,10 +58,12 @@ _RULES = (
 
 
 def space_radius(sheet: Sheet) -> float:
+    """The radius of one of the board's spaces on this sheet, in points."""
     return SPACE_RADIUS * _unit(sheet)
 
 
 def draw_board_page(sheet: Sheet, players: int) -> None:
+    """Draw the board, with the rules below it."""
     unit = _unit(sheet)
     height = 2 * (_GEOMETRY.half_height - _EDGE_INSET) * unit
     spare = sheet.height - 2 * MARGIN - _RULES_HEIGHT - height

@@ -46,7 +46,10 @@ _CAPTION_WIDTH = 56 * MM
 
 
 def draw_pieces_page(sheet: Sheet, players: int, radius: float) -> None:
-    """`radius` is that of a space on the board, so that a piece covers one exactly."""
+    """Draw the pieces to cut out.
+
+    `radius` is that of a space on the board, so that a piece covers one exactly.
+    """
     top = sheet.height - MARGIN
     sheet.masthead(players, top)
     advice = _(

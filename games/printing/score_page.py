@@ -34,6 +34,7 @@ _COUNT_WIDTH = 25 * MM
 
 
 def draw_score_page(sheet: Sheet) -> None:
+    """Draw the form on which results are written down."""
     top = sheet.height - MARGIN - 2 * MM
     sheet.heading(
         top,

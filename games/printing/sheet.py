@@ -32,6 +32,7 @@ _MARK_DOTS = ((-0.46, -0.42), (0, -0.42), (0.46, -0.42), (-0.23, 0.02), (0.23, 0
 
 
 def regular_polygon(sides: int, radius: float, *, corner_up: bool = False) -> list[Point]:
+    """The corners of a regular polygon around the origin, by default with a side on top."""
     first = 0 if corner_up else 0.5
     angles = (2 * pi * (first + corner) / sides for corner in range(sides))
     return [(radius * sin(angle), radius * cos(angle)) for angle in angles]
@@ -45,6 +46,7 @@ class Sheet:
     translate: Callable[[str], str]
 
     def say(self, wording: str, **values: object) -> str:
+        """The wording in the sheet's language, filled with its values."""
         return Message(wording, **values).render(self.translate)
 
     @contextmanager
@@ -59,11 +61,13 @@ class Sheet:
     def circle(
         self, centre: Point, radius: float, fill: str = "", stroke: str = "", weight: float = 0.6
     ) -> None:
+        """Draw a circle. An empty `fill` or `stroke` is not painted."""
         self.canvas.circle(*centre, radius, **self._paint(fill, stroke, weight))
 
     def polygon(
         self, corners: Sequence[Point], fill: str = "", stroke: str = "", weight: float = 0.6
     ) -> None:
+        """Draw a closed shape through the corners."""
         path = self.canvas.beginPath()
         path.moveTo(*corners[0])
         for corner in corners[1:]:
@@ -86,17 +90,20 @@ class Sheet:
         stroke: str = "",
         weight: float = 0.6,
     ) -> None:
-        """`corner` is the lower left one."""
+        """Draw a rectangle from its lower left `corner`, rounded by `radius`."""
         self.canvas.roundRect(*corner, width, height, radius, **self._paint(fill, stroke, weight))
 
     def line(self, start: Point, end: Point, colour: str, weight: float = 0.6) -> None:
+        """Draw a straight line."""
         self._paint("", colour, weight)
         self.canvas.line(*start, *end)
 
     def rule(self, left: float, right: float, y: float, colour: str, weight: float = 0.6) -> None:
+        """Draw a horizontal line."""
         self.line((left, y), (right, y), colour, weight)
 
     def width_of(self, words: str, size: float, font: str = PLAIN) -> float:
+        """The width that the words would take on one line."""
         return float(self.canvas.stringWidth(words, font, size))
 
     def text(
@@ -121,6 +128,7 @@ class Sheet:
     def paragraph(
         self, words: str, start: Point, width: float, size: float, colour: str = INK
     ) -> None:
+        """Write the words wrapped to `width`, with the first baseline at `start`."""
         for row, line in enumerate(simpleSplit(words, PLAIN, size, width)):
             self.text(line, (start[0], start[1] - row * _LEADING * size), size, colour=colour)
 
@@ -149,6 +157,7 @@ class Sheet:
         )
 
     def footer(self) -> None:
+        """Write the notice at the foot of the page."""
         notice = self.say(_("Topout is not affiliated with the publishers of Can’t Stop."))
         self.text(notice, (self.width / 2, MARGIN + 2), 7, colour=MUTED, align=0.5)
 

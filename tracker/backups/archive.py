@@ -64,14 +64,14 @@ def write(
 
 
 def is_backup(path: Path) -> bool:
-    """Judged by how it begins, so it may still be damaged."""
+    """Whether the file begins as a backup does. It may still be damaged."""
     with path.open("rb") as file, suppress(gzip.BadGzipFile, EOFError, zlib.error):
         return gzip.GzipFile(fileobj=file).read(len(_OPENING)) == _OPENING
     return False
 
 
 def verify(path: Path) -> Header:
-    """Reads every byte."""
+    """Read every byte of a backup and return its header, or raise `CommandError`."""
     if path.exists() and not path.is_file():
         raise CommandError(f"{path} is not a file.")
     if not is_backup(path):

@@ -22,7 +22,10 @@ restored = Signal()
 
 
 def restore_backup(path: Path, *, force: bool) -> archive.Header:
-    """The tables are built as they were when it was made, filled, and then migrated."""
+    """Replace the database with a backup. One that is in use needs `force`.
+
+    The tables are built as they were when it was made, filled, and then migrated.
+    """
     header = archive.verify(path)
     if is_from_newer_release(header.migrations):
         raise archive.from_newer_release(path)

@@ -20,7 +20,10 @@ def back_up(path: Path) -> None:
 
 
 def write_backup(path: Path) -> None:
-    """Call it inside `snapshot`. The database may be behind this release; it is saved as it is."""
+    """Save the database to a file.
+
+    Call it inside `snapshot`. The database may be behind this release; it is saved as it is.
+    """
     if path.is_file() and path.stat().st_size and not archive.is_backup(path):
         raise CommandError(f"{path} exists and is not a Topout backup. Choose another name.")
     if connection.vendor == "postgresql":

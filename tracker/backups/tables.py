@@ -51,7 +51,7 @@ def dump(model: Model) -> Iterator[Table | Rows]:
 
 
 def empty(model: Model, last_id: int | None) -> None:
-    """Ids will go on from the given one."""
+    """Delete a table's rows, and have its ids go on from `last_id`."""
     table = model._meta.db_table
     with connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM {_quoted(table)}")
@@ -80,7 +80,10 @@ def insert(model: Model, rows: Rows) -> None:
 
 @contextmanager
 def indexing_afterwards(tables: list[str]) -> Iterator[None]:
-    """Building an index or checking a foreign key once is far quicker than row by row."""
+    """Put off the tables' indexes and foreign keys until the block has filled them.
+
+    Building an index or checking a foreign key once is far quicker than row by row.
+    """
     is_sqlite = connection.vendor == "sqlite"
     question = _SQLITE_INDEXES if is_sqlite else _POSTGRESQL_INDEXES_AND_FOREIGN_KEYS
     postponed = []

@@ -13,7 +13,10 @@ from tracker.storage.schema import changing_schema, is_from_newer_release
 
 
 def prepare_database(*, upgrade: bool = True) -> None:
-    """Without `upgrade`, only an empty database is migrated."""
+    """Migrate the database to this release, after a backup if it is SQLite.
+
+    Without `upgrade`, only an empty database is migrated.
+    """
     with changing_schema():
         executor = MigrationExecutor(connection)
         applied = executor.loader.applied_migrations

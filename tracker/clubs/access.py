@@ -54,7 +54,10 @@ class Access:
 
 
 def open_club(slug: str, user: User | AnonymousUser, token: Token | None = None) -> Access:
-    """To a stranger, a private club looks exactly like one that does not exist."""
+    """What this visitor may do in the club, or `Http404`.
+
+    To a stranger, a private club looks exactly like one that does not exist.
+    """
     for club in Club.objects.filter(slug=slug).order_by():
         access = Access(club, user, token)
         if club.is_public or access.is_member:

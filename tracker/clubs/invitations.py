@@ -21,7 +21,10 @@ def invite(club: Club, owner: User, label: str = "") -> Invitation:
 
 @transaction.atomic
 def invite_again(member: Membership, owner: User) -> Invitation:
-    """For a member who cannot log in: a new account takes their place. The old one is untouched."""
+    """Invite a new account to take the place of a member who cannot log in.
+
+    The old account is untouched.
+    """
     if member.user == owner:
         raise ValidationError(_("You are logged in, so you need no new account."), code="own")
     _prepare(member.club, owner)
@@ -30,7 +33,10 @@ def invite_again(member: Membership, owner: User) -> Invitation:
 
 
 def find(key: str, *, lock: bool = False) -> Invitation | None:
-    """With `lock`, nobody else can use or end it until the transaction ends."""
+    """The usable invitation with this key, if any.
+
+    With `lock`, nobody else can use or end it until the transaction ends.
+    """
     matching = Invitation.objects.usable().filter(key=key)
     if lock and (invitation := matching.first()):
         membership.lock_club(invitation.club)
@@ -39,7 +45,10 @@ def find(key: str, *, lock: bool = False) -> Invitation | None:
 
 @transaction.atomic
 def accept(invitation: Invitation, user: User) -> None:
-    """Call it with an invitation that was found with `lock`."""
+    """Add the user to the club, in a member's place if the invitation says so.
+
+    Call it with an invitation that was found with `lock`.
+    """
     if not invitation.replaces:
         if membership.join(invitation.club, user):
             Invitation.objects.filter(pk=invitation.pk).update(times_used=F("times_used") + 1)

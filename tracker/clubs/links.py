@@ -25,7 +25,10 @@ def note_address(address: str) -> None:
 
 
 def password_path(user: User) -> str:
-    """Works until the password changes or the user logs in, for three days at most."""
+    """The path of a page that sets the user's password.
+
+    Works until the password changes or the user logs in, for three days at most.
+    """
     uid = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("set-password", args=[uid, default_token_generator.make_token(user)])
 

@@ -12,7 +12,7 @@ from tracker.clubs.membership import lock_club, lock_names
 
 
 def holds_club(view: View) -> View:
-    """Goes below `club_view`."""
+    """Make a view hold its club's lock while it writes. Goes below `club_view`."""
     return _holding(view, lambda request: lock_club(request.access.club))
 
 

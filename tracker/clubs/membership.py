@@ -21,9 +21,9 @@ def lock_club(club: Club) -> None:
 
 
 def lock_names() -> None:
-    """Likewise for taking a username or a club's short name, which has no row to lock yet.
+    """Wait to be the only one taking a username or a club's short name.
 
-    Take it before any club's lock.
+    Neither has a row to lock yet. Take this before any club's lock.
     """
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
@@ -32,6 +32,7 @@ def lock_names() -> None:
 
 @transaction.atomic
 def found_club(club: Club, owner: User) -> Club:
+    """Validate and save a new club, with its first owner."""
     lock_names()
     club.full_clean()
     club.save()
@@ -40,12 +41,13 @@ def found_club(club: Club, owner: User) -> Club:
 
 
 def join(club: Club, user: User) -> bool:
-    """False if they were a member already."""
+    """Make the user a member. False if they were a member already."""
     return Membership.objects.get_or_create(club=club, user=user)[1]
 
 
 @transaction.atomic
 def change_role(membership: Membership, role: str) -> None:
+    """Give a member another role. Raises `ValidationError` if no owner would be left."""
     if role != Role.OWNER:
         _keep_an_owner(membership)
     membership.role = role
@@ -54,6 +56,7 @@ def change_role(membership: Membership, role: str) -> None:
 
 @transaction.atomic
 def leave(membership: Membership) -> None:
+    """End a membership and unlink its player. Raises `ValidationError` for the last owner."""
     _keep_an_owner(membership)
     linked = Player.objects.filter(club=membership.club, user=membership.user)
     linked.update(user=None, former_user=membership.user)
@@ -62,7 +65,10 @@ def leave(membership: Membership) -> None:
 
 @transaction.atomic
 def remove(membership: Membership) -> None:
-    """Every invitation ends too: they may have any of them, and could use a new account."""
+    """Put a member out, and end every invitation to the club.
+
+    They may have any of the invitations, and could use one with a new account.
+    """
     leave(membership)
     membership.club.invitations.all().delete()
 

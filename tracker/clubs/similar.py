@@ -20,7 +20,7 @@ class NameMatcher:
         return next(self.resembling(name), None)
 
     def resembling(self, name: str) -> Iterator[str]:
-        """Likely slips first, then the same name with more or less to it."""
+        """The names like this one: likely slips first, then the same with more or less to it."""
         wanted = bare_letters(name)
         slips = get_close_matches(wanted, self._names, n=3, cutoff=0.8)
         extensions = (key for key in self._names if key not in slips and _extends(key, wanted))
@@ -28,7 +28,7 @@ class NameMatcher:
             yield from reversed(self._names[key])
 
     def begun_by(self, letters: str) -> Iterator[str]:
-        """Those with a word that starts so, as when a search is left half typed."""
+        """The names with a word that starts so, as when a search is left half typed."""
         start = f" {bare_letters(letters)}"
         for key, names in self._names.items():
             if start in f" {key}":

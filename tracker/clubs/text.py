@@ -47,7 +47,7 @@ def clean_name(text: str, field: str = "name") -> str:
 
 
 def name_key(name: str) -> str:
-    """Equal whatever a name's case, spacing, Unicode form or apostrophes. Accents count."""
+    """A key that ignores a name's case, spacing, Unicode form and apostrophes. Accents count."""
     # Before as well as after, since normalising takes an acute accent apart.
     return APOSTROPHE.sub("'", spelling_key(APOSTROPHE.sub("'", name)))
 
@@ -70,7 +70,10 @@ def clashes(name: str, other: str, formerly: str = "") -> bool:
 
 
 def bare_letters(name: str) -> str:
-    """Without accents or apostrophes, and with Ø, Ł and Æ as o, l and ae. Other scripts stay."""
+    """The name without accents or apostrophes, and with Ø, Ł and Æ as o, l and ae.
+
+    Other scripts stay.
+    """
     letters = unicodedata.normalize("NFD", name_key(name).replace("'", ""))
     return "".join(
         anyascii(letter).lower() if unicodedata.name(letter, "").startswith("LATIN") else letter

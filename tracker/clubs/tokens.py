@@ -13,6 +13,10 @@ PREFIX = "topout_"
 def issue_token(
     user: User, *, label: str = "", read_only: bool = False, club: Club | None = None
 ) -> str:
+    """Make an API token and return its secret, which cannot be had again.
+
+    With `club`, it opens that club alone.
+    """
     secret = PREFIX + secrets.token_urlsafe(32)
     Token.objects.create(
         user=user, label=label, read_only=read_only, club=club, digest=_digest(secret)
@@ -21,6 +25,7 @@ def issue_token(
 
 
 def find_token(secret: str) -> Token | None:
+    """The token with this secret, or None if there is none or its account is inactive."""
     try:
         return Token.objects.select_related("user").get(
             digest=_digest(secret), user__is_active=True

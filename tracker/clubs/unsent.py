@@ -15,7 +15,10 @@ _LONGEST = 32 * 1024  # any honest form fits, and a stranger can store no more
 
 
 def kept_through_login(view: View) -> View:
-    """The view shows the form again with `take_unsent`. It is never sent by itself."""
+    """Keep a form that was posted while logged out, and ask for a login.
+
+    The view shows the form again with `take_unsent`. It is never sent by itself.
+    """
 
     @wraps(view)
     def keeping(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:

@@ -39,7 +39,10 @@ EXPORTS = {
 
 
 def read(source: Source) -> Reading:
-    """Raises `UnreadableFile`, now or while the reading's items are gone through."""
+    """Read a file in whichever format its content shows.
+
+    Raises `UnreadableFile`, now or while the reading's items are gone through.
+    """
     if is_xml(source):
         return read_bgg(source)
     opening = _opening(source)
@@ -58,11 +61,15 @@ def read(source: Source) -> Reading:
 
 
 def is_xml(source: Source) -> bool:
+    """Whether the file begins as XML does."""
     return _opening(source).startswith("<")
 
 
 def export(club: Club, format: str) -> Iterator[bytes]:
-    """The club as of one moment, in pieces of a size worth sending."""
+    """Write the club as of one moment, in pieces of a size worth sending.
+
+    `format` is a key of `EXPORTS`.
+    """
     with snapshot():
         chunk = bytearray()
         for text in EXPORTS[format].write(club):

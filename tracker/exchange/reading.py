@@ -38,6 +38,7 @@ class Source:
     """Then Topout's own exports may be of any size."""
 
     def check_size(self, unpacked: int = 0) -> None:
+        """Refuse a file that is over the limit, as it is or `unpacked`. Otherwise rewind it."""
         if max(unpacked, self.file.seek(0, SEEK_END)) > self.max_bytes:
             message = _("The file is over the limit of %(limit)d MB, counted unpacked.")
             raise UnreadableFile(message % {"limit": self.max_bytes // MEGABYTE}, "too_large")
@@ -45,6 +46,7 @@ class Source:
 
 
 def check_play_count(count: int) -> None:
+    """Refuse, with `UnreadableFile`, more plays than one file may hold."""
     if count > MAX_PLAYS:
         raise UnreadableFile(_("The file is over the limit of 1,000,000 plays."), "too_many_plays")
 

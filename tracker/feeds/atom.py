@@ -56,7 +56,7 @@ class ResultsFeed(Feed):
         return item.uuid.urn
 
     def item_pubdate(self, item: Any) -> datetime:
-        """A play has only a day, whose noon may be yet to come when it is logged."""
+        """Noon on the play's day, or the time that it was logged if that was earlier."""
         noon = datetime.combine(item.played_on, time(12), ZoneInfo(item.club.timezone))
         logged: datetime = item.logged
         return min(noon, logged)

@@ -28,7 +28,10 @@ class ChangePage:
 
 
 def changes_since(access: Access, cursor: str, size: int) -> ChangePage:
-    """Each change's `content` is what to store, or None for something to delete."""
+    """A page of the club's changes after the cursor, as this visitor may see them.
+
+    Each change's `content` is what to store, or None for something to delete.
+    """
     following = access.club.changes.filter(number__gt=_position(access, cursor)).order_by("number")
     found = list(following.select_related("user")[: size + 1])
     changes = found[:size]

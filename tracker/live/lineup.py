@@ -19,12 +19,12 @@ class Finisher(NamedTuple):
 
 
 def lineup_by_place(play: Play) -> list[Finisher]:
-    """For a play that was not scored live."""
+    """The finishers of a play that was not scored live, numbered in the order of its seats."""
     return [Finisher(seat, n, seat.player.name) for n, seat in enumerate(play.seats.all())]
 
 
 def lineup_at_table(play: Play, game: LiveGame, end: Position) -> list[Finisher]:
-    """By place, but each with the number and the name that they had in the game."""
+    """The finishers by place, each with the number and the name that they had in the game."""
     seats, table = list(play.seats.all()), game.players
     names = {(n, player.name): game.names[n] for n, player in enumerate(table)}
     return [

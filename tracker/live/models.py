@@ -38,6 +38,7 @@ class Status(models.TextChoices):
 
 class LiveGameQuerySet(models.QuerySet["LiveGame"]):
     def in_progress(self) -> Self:
+        """The games that are neither finished nor abandoned."""
         return self.filter(status=Status.PLAYING)
 
     def latest_in_progress(self) -> Self:
@@ -45,11 +46,12 @@ class LiveGameQuerySet(models.QuerySet["LiveGame"]):
         return self.in_progress().with_logs().order_by("-id")[:3]
 
     def with_seats(self) -> Self:
+        """Fetch each game's seats, players, play and rematch along with it."""
         seats = LiveSeat.objects.select_related("player__merged_into")
         return self.select_related("play", "rematch").prefetch_related(Prefetch("seats", seats))
 
     def with_logs(self) -> Self:
-        """For a list that shows how each game stands."""
+        """Fetch the seats and events too, for a list that shows how each game stands."""
         return self.with_seats().prefetch_related("events")
 
 
@@ -86,7 +88,7 @@ class LiveGame(models.Model):
 
     @property
     def players(self) -> list[Player]:
-        """In turn order. One who was merged into another at this table stays as they were."""
+        """The players in turn order. One merged into another at this table stays as they were."""
         players = [seat.player for seat in self.seats.all()]
         for number, player in enumerate(players):
             if player.merged_into and player.merged_into not in players:
@@ -95,7 +97,7 @@ class LiveGame(models.Model):
 
     @property
     def names(self) -> list[str]:
-        """In turn order, and no two alike."""
+        """The players' names in turn order, no two alike."""
         return distinct_names(self.players)
 
     @property
@@ -118,7 +120,7 @@ class LiveGame(models.Model):
 
     @property
     def stamp(self) -> str:
-        """Differs whenever the game would look different.
+        """A text that differs whenever the game would look different.
 
         The club's revision stands for the play and the players, which change without the game.
         """
@@ -127,12 +129,14 @@ class LiveGame(models.Model):
         return f"{self.version}.{self.status}.{display}.{rematch}.{self.club.revision}"
 
     def empty_logbook(self, players: int) -> Logbook:
+        """The logbook with which a game of this variant and mode begins."""
         opening = Position.opening(self.rules, players)
         if self.mode == Mode.CLAIMS:
             opening = apply(opening, ClaimsOnly())
         return Logbook(opening, rolls_are_final=self.mode == Mode.APP)
 
     def logbook(self) -> Logbook:
+        """The game as of this row's version, replayed from its stored events."""
         # A later event may have been stored since this row was read.
         events = (event for event in self.events.all() if event.number < self.version)
         entries = (read_entry(event.content) for event in events)

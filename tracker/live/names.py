@@ -13,7 +13,7 @@ SHORT_WORD = 4
 
 
 def distinct_names(players: Sequence[Player]) -> list[str]:
-    """A guest who shares a name gets a number: Guest 1 and Guest 2."""
+    """The players' names, with a number for a guest who shares one: Guest 1 and Guest 2."""
     taken = Counter(name_key(player.name) for player in players)
     names = []
     for player in players:

@@ -37,7 +37,7 @@ class Replay:
 
     @property
     def has_turns(self) -> bool:
-        """Not if each step is a turn, as when only claims were followed."""
+        """Whether turns are longer than steps. Not so when only claims were followed."""
         return len(self.turn_ends) < self.length
 
     @property
@@ -68,19 +68,19 @@ class Replay:
 
     @cached_property
     def has_every_roll(self) -> bool:
-        """Only then can the luck of the whole game be judged."""
+        """Whether every roll was followed to the end, so the whole game's luck can be judged."""
         gave_up = any(isinstance(step.event, ClaimsOnly) for step in self.book.steps)
         return self.book.position.phase is Phase.OVER and not gave_up
 
     @property
     def luck(self) -> list[tuple[str, Luck]]:
-        """In turn order. Empty if no roll was followed."""
+        """Each name with its luck, in turn order. Empty if no roll was followed."""
         seats = luck_by_seat(self.book)
         return list(zip(self.game.names, seats, strict=True)) if seats[0].rolls else []
 
 
 def replay_of(play: Play, step: str) -> Replay | None:
-    """At the given step, or else at the end. None unless the play was scored live."""
+    """The play's replay at the given step, or else at the end. None unless it was scored live."""
     game = LiveGame.objects.filter(play=play).with_seats().first()
     if not game:
         return None

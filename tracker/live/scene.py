@@ -62,7 +62,7 @@ class Scene:
 
     @property
     def mode(self) -> str:
-        """As it is now, which a switch to claims changes."""
+        """The mode as it is now, which a switch to claims changes."""
         switched = self.book.steps and self.book.steps[-1].before.phase is Phase.CLAIM
         return Mode.CLAIMS if switched or self.position.phase is Phase.CLAIM else self.game.mode
 
@@ -93,12 +93,12 @@ class Scene:
 
     @property
     def columns(self) -> list[tuple[int, int | None]]:
-        """Each with the seat that has claimed it, if any."""
+        """The columns, each with the seat that has claimed it, if any."""
         return [(column, self.position.owners.get(column)) for column in COLUMNS]
 
     @property
     def climbers(self) -> list[Climber | None]:
-        """None for each one that is still free."""
+        """The climbers, with None for each one that is still free."""
         placed = [Climber(*at, HEIGHTS[at[0]]) for at in sorted(self.position.climbers.items())]
         return [*placed, *[None] * (CLIMBERS - len(placed))]
 

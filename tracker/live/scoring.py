@@ -48,9 +48,10 @@ def start_game(
     rematch_of: LiveGame | None = None,
     **display: bool,
 ) -> LiveGame:
-    """The seats are in turn order. `display` may set `hide_odds` and `hide_sums`.
+    """Start a live game, with the seats in turn order.
 
-    If the same people already have a rematch of `rematch_of` in progress, that is the game.
+    `display` may set `hide_odds` and `hide_sums`. If the same people already have a rematch of
+    `rematch_of` in progress, that is the game.
     """
     with writing(club, user) as writer:
         players = check_players(club, find_variant(variant), seats)
@@ -76,7 +77,7 @@ def _name_guests_apart(players: Sequence[Player]) -> None:
 def store_game(
     writer: Writer, game: LiveGame, players: Sequence[Player], entries: Sequence[Entry]
 ) -> None:
-    """With the events that have happened already, as in a game from an export."""
+    """Save a new game with its players and any events so far, as for one from an export."""
     add_new_players(writer, players)
     game.version = len(entries) + 1
     game.save()
@@ -121,6 +122,7 @@ def _advance(book: Logbook, entry: Entry) -> Logbook:
 
 
 def check_log(game: LiveGame, players: int, entries: Sequence[Entry]) -> None:
+    """Refuse entries that break the rules, or whose end does not fit the game's status."""
     book = game.empty_logbook(players)
     for entry in entries:
         book = _advance(book, entry)
@@ -140,12 +142,13 @@ def finish_by_hand(game: LiveGame, draft: PlayDraft, user: User | None) -> Play:
 
 
 def yield_to_play(play: Play, **_signal: object) -> None:
-    """A play that counts again ends the game whose undo withdrew it."""
+    """End the game whose undo withdrew this play, now that the play counts again."""
     unfinished = LiveGame.objects.filter(play=play, status__in=[Status.PLAYING, Status.ABANDONED])
     unfinished.update(status=Status.LOGGED)
 
 
 def set_abandoned(game: LiveGame, abandoned: bool, user: User | None) -> None:
+    """Abandon an unfinished game, or take it up again."""
     with writing(game.club, user):
         if _reread(game).is_finished:
             raise ValidationError(_("The game is over."), code="game_over")
@@ -156,7 +159,10 @@ def set_abandoned(game: LiveGame, abandoned: bool, user: User | None) -> None:
 def set_display(
     game: LiveGame, hide_odds: bool | None = None, hide_sums: bool | None = None
 ) -> None:
-    """An option that is not given stays as it is stored."""
+    """Hide or show the odds and the sums on every screen.
+
+    An option that is not given stays as it is stored.
+    """
     options = {"hide_odds": hide_odds, "hide_sums": hide_sums}
     given = {name: value for name, value in options.items() if value is not None}
     for name, value in given.items():
@@ -165,6 +171,7 @@ def set_display(
 
 
 def draft_from_board(game: LiveGame, position: Position) -> PlayDraft:
+    """The play that this position amounts to, with each player's columns and turn order."""
     seats = [
         replace(_seat_of(player), columns=position.columns_of(i), turn_order=i + 1)
         for i, player in enumerate(game.players)

@@ -19,7 +19,10 @@ GAMES_KEPT = 10
 
 
 def read(request: HttpRequest, game: LiveGame) -> list[int]:
-    """Empty for the whole table. In a rematch the phone keeps its players, wherever they sit."""
+    """The seats that this phone plays, or none if it plays for the whole table.
+
+    In a rematch the phone keeps its players, wherever they sit.
+    """
     choices = _choices(request)
     chosen_in: LiveGame | None = game
     while chosen_in and chosen_in.pk not in choices:
@@ -50,7 +53,7 @@ def write(
 
 
 def stamp(request: HttpRequest) -> str:
-    """Differs whenever a choice does, and costs no query."""
+    """A text that differs whenever the phone's choice of seats does. It costs no query."""
     return _written(_choices(request))
 
 

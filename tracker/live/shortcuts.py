@@ -21,7 +21,7 @@ def tap(
     user: User,
     seats: Collection[int] = (),
 ) -> LiveGame:
-    """A roll's only move is made at once, and undone together with it.
+    """Enter what a phone tapped. A roll's only move is made at once, and undone with it.
 
     `seats` are those that the phone plays, unless it plays them all.
     """

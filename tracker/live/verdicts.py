@@ -19,7 +19,7 @@ class Verdict:
 
     @cached_property
     def seats(self) -> list[Seat]:
-        """The play's, by place. Empty if no play counts."""
+        """The play's seats, by place. Empty if no play counts."""
         return list(play.seats.all()) if (play := self.game.result) else []
 
     @cached_property

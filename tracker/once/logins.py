@@ -14,20 +14,26 @@ LOGIN_GRACE = timedelta(minutes=10)
 
 
 def current_login(request: HttpRequest) -> str | None:
-    """Differs for each account, and for each password that it has had."""
+    """The session's mark of who is logged in, which differs by account and by password."""
     login: str | None = request.session.get(auth.HASH_SESSION_KEY)
     return login
 
 
 def note_login(receipt: Receipt, request: HttpRequest, before: str | None) -> None:
-    """Only a form with the password in it changes the login, so its key proves as much."""
+    """Note on the receipt whom this request logged in, if anyone.
+
+    Only a form with the password in it changes the login, so its key proves as much.
+    """
     login = current_login(request)
     if login and login != before and isinstance(request.user, User):
         receipt.logged_in, receipt.login_seal = request.user, _seal(receipt, login)
 
 
 def log_in_again(receipt: Receipt, request: HttpRequest) -> None:
-    """Call it only for a request that has passed the CSRF check."""
+    """Repeat the login that the receipt records, if it is recent and the password the same.
+
+    Call it only for a request that has passed the CSRF check.
+    """
     user = receipt.logged_in
     if not user or not user.is_active or timezone.now() - receipt.at > LOGIN_GRACE:
         return

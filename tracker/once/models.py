@@ -10,6 +10,7 @@ RECEIPT_LIFETIME = timedelta(days=30)
 
 class ReceiptQuerySet(models.QuerySet["Receipt"]):
     def expired(self) -> Self:
+        """The receipts that are too old to keep."""
         return self.filter(at__lt=timezone.now() - RECEIPT_LIFETIME)
 
 

@@ -21,9 +21,10 @@ def answer_again(request: HttpRequest, receipt: Receipt) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """Logging in changes the CSRF secret, so a form that did so fails the check next time.
+    """Answer a failed CSRF check, allowing for the outbox and for a login sent twice.
 
-    Such a repeat changes nothing: it only leads on someone who is already logged in by it.
+    Logging in changes the CSRF secret, so a form that did so fails the check next time. Such a
+    repeat changes nothing: it only leads on someone who is already logged in by it.
     """
     if outbox.from_outbox(request):
         get_token(request)  # sends the cookie, for the next try

@@ -46,7 +46,7 @@ class ClubFilterSet(filters.FilterSet):
 
     @property
     def question(self) -> list[tuple[str, Any]]:
-        """Equal for two sets of filters that ask the same."""
+        """The filters in force, in a form that is equal for two sets that ask the same."""
         values = ((name, self.value(name)) for name in self.filters)
         return [(name, getattr(value, "pk", value)) for name, value in values if value is not None]
 
@@ -56,7 +56,7 @@ class ClubFilterSet(filters.FilterSet):
 
     @property
     def cleared_query(self) -> str:
-        """Without the folded filters. The leading ones say what the page is about, and stay."""
+        """The query without the folded filters. The leading ones say what the page is about."""
         kept = {name: self.data[name] for name in self.leading if name in self.data}
         return f"?{urlencode(kept)}" if kept else ""
 
@@ -146,12 +146,12 @@ class Selection(ClubFilterSet):
         return rows.filter(played_on__range=(season.starts_on, season.ends_on))
 
     def as_an_option(self, rows: QuerySet, name: str, value: Any) -> QuerySet:
-        """For a parameter that shapes the answer and leaves the plays alone."""
+        """Leave the plays alone, for a parameter that only shapes the answer."""
         return rows
 
     @property
     def is_everything(self) -> bool:
-        """Then the stored totals are the answer."""
+        """Whether no filter leaves a play out, so that the stored totals are the answer."""
         return all(self.value(name) is None for name in Selection.base_filters)
 
     @property
@@ -215,7 +215,7 @@ class Selection(ClubFilterSet):
         return self.narrow(self.club.rated_seats.all())
 
     def seats_of_regulars(self) -> QuerySet[RatedSeat]:
-        """In an order that makes grouping by player cheap."""
+        """The regular players' selected seats, in an order that makes grouping by player cheap."""
         return self.narrow(RatedSeat.objects.filter(player__in=self.club.standings.values("pk")))
 
     def seats_of(self, *players: Any) -> QuerySet[RatedSeat]:
@@ -252,7 +252,10 @@ class LeaderboardFilter(Selection):
 
     @property
     def with_retired(self) -> bool:
-        """A season's table is history, which retiring afterwards does not change."""
+        """Whether retired players are listed: as asked, or else only for a season.
+
+        A season's table is history, which retiring afterwards does not change.
+        """
         asked = self.value("retired")
         return bool(self.value("season") if asked is None else asked)
 

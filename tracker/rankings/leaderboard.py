@@ -74,6 +74,7 @@ _NO_GAIN = _Gain(0, 0, 0, 0.0)
 
 
 def leaderboard(selection: LeaderboardFilter) -> Leaderboard:
+    """The players ranked over the selected plays, cached until the club changes."""
     question = ("leaderboard", selection.question)
     return remembered(selection.club, question, lambda: _work_out(selection))
 
@@ -115,6 +116,10 @@ def _merit(measure: Measure) -> Callable[[Row], float]:
 
 
 def make_row(player: int, score: Sequence[int], *state: Any) -> Row:
+    """An unranked row from a player's id, their score and their state.
+
+    `state` is their name, whether retired, their skill's mean and variance, and their rated plays.
+    """
     name, retired, mean, variance, number = state
     return Row(
         *score,

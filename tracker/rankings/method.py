@@ -53,10 +53,12 @@ Evidence = list[tuple[float, float]]
 
 
 def rating_of(mean: float) -> float:
+    """A skill's mean as the rating that people see."""
     return BASE_RATING + POINTS * mean
 
 
 def deviation_of(variance: float) -> float:
+    """A skill's variance as a standard deviation in rating points."""
     return POINTS * sqrt(variance)
 
 

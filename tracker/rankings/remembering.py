@@ -12,10 +12,10 @@ Value = TypeVar("Value")
 
 
 def remembered(club: Club, question: object, work_out: Callable[[], Value]) -> Value:
-    """The answer must be the same for everyone who may see the club.
+    """Work an answer out once, and keep it until the club or the day changes.
 
-    Each process has its own cache. That is safe, because the key holds the club's revision,
-    which every request reads afresh.
+    The answer must be the same for everyone who may see the club. Each process has its own cache.
+    That is safe, because the key holds the club's revision, which every request reads afresh.
     """
     digest = hashlib.sha256(ascii(question).encode()).hexdigest()
     key = f"{club.pk}:{club.revision}:{club.today()}:{digest}"

@@ -7,7 +7,7 @@ _TRUSTED_PLACES = 11
 
 
 def rounded(number: float, places: int = 0) -> Decimal:
-    """Never a negative zero."""
+    """Round with halves away from zero, and never to a negative zero."""
     meant = Decimal(f"{number:.{_TRUSTED_PLACES}f}")
     return meant.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP) + 0
 

@@ -24,6 +24,10 @@ def check_season(season: Season) -> None:
 
 
 def save_season(season: Season, user: User | None) -> Season:
+    """Check a new or changed season, save it and log the change.
+
+    Raises `ValidationError` for a bad one, and `StaleVersion` if it has been deleted.
+    """
     with writing(season.club, user) as writer:
         if season.pk and not season.club.seasons.filter(pk=season.pk).exists():
             raise StaleVersion(_("Someone else has deleted this season."))
@@ -35,12 +39,14 @@ def save_season(season: Season, user: User | None) -> Season:
 
 
 def delete_season(season: Season, user: User | None) -> None:
+    """Delete a season and log it. Its plays stay, and deleting it again is harmless."""
     with writing(season.club, user) as writer:
         if Season.objects.filter(pk=season.pk).delete()[0]:
             writer.log(Kind.SEASON, Action.DELETED, [season_content(season)])
 
 
 def season_content(season: Season) -> dict[str, Any]:
+    """The season as the change log holds it."""
     return {
         "id": season.pk,
         "name": season.name,

@@ -8,7 +8,10 @@ from django.http import HttpRequest
 
 
 def client_address(request: HttpRequest) -> str:
-    """Each proxy appends whom it heard from; whatever stands before that is the client's word."""
+    """The client's address, as far as the trusted proxies vouch for it.
+
+    Each proxy appends whom it heard from; whatever stands before that is the client's word.
+    """
     if proxies := settings.PROXIES:
         hops = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
         if len(hops) >= proxies and (address := _subscriber(hops[-proxies].strip()[:64])):

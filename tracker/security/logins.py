@@ -31,10 +31,10 @@ class TooManyFailures(ValidationError):
 
 @contextmanager
 def password_attempt(request: HttpRequest, username: str) -> Iterator[None]:
-    """Around a check that raises ValidationError for a wrong password.
+    """Limit the guesses at a check that raises `ValidationError` for a wrong password.
 
-    The attempt is counted first and taken back if it was no failure, so that guesses sent
-    together cannot all slip under the limit.
+    The attempt is counted first and taken back if it was no failure, so that guesses sent together
+    cannot all slip under the limit.
     """
     address = client_address(request)
     pair, familiar = f"pair {address} {username}", f"familiar {address} {username}"

@@ -35,7 +35,7 @@ def avatar(name: str, player_id: int) -> SafeString:
 
 @register.simple_tag
 def die(face: int | str) -> SafeString:
-    """The stylesheet draws the pips."""
+    """The markup of one die. The stylesheet draws the pips."""
     markup = '<span class="die" data-face="{0}"><span class="visually-hidden">{0} </span></span>'
     return format_html(markup, face)
 
@@ -56,7 +56,7 @@ def current(context: template.Context, *routes: str) -> SafeString:
 
 @register.filter
 def account_tag(user: Any) -> str:
-    """An error page may have no user at all."""
+    """The outbox's tag for the account. Empty with no user at all, as on an error page."""
     return outbox.account_tag(user) if user else ""
 
 

@@ -10,7 +10,10 @@ from typing import IO
 
 @contextmanager
 def replacing(path: Path, permissions: int = 0o666) -> Iterator[IO[bytes]]:
-    """Whatever was at the path stays there until the new content is safely written."""
+    """Open a file to write in the path's place.
+
+    Whatever was at the path stays there until the new content is safely written.
+    """
     if path.exists() and not path.is_file():  # a pipe or a device, which must not be replaced
         with path.open("wb") as stream:
             yield stream

@@ -7,7 +7,10 @@ from django.db import connection
 
 
 def insert_values(table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """The rows must be worked out already, since no other query may run during a COPY."""
+    """Insert rows of database values, with COPY on PostgreSQL.
+
+    The rows must be worked out already, since no other query may run during a COPY.
+    """
     quote = connection.ops.quote_name
     target = f"{quote(table)} ({', '.join(map(quote, columns))})"
     with connection.cursor() as cursor:

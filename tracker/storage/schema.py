@@ -17,7 +17,10 @@ def is_from_newer_release(migrations: Iterable[tuple[str, str]]) -> bool:
 
 @contextmanager
 def changing_schema() -> Iterator[None]:
-    """One process at a time, on any machine; the others wait for as long as it takes."""
+    """Hold the lock for changing the schema.
+
+    One process at a time, on any machine; the others wait for as long as it takes.
+    """
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SET lock_timeout = 0")

@@ -9,7 +9,7 @@ from django.db import connection, transaction
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Every read inside sees the same moment, and holds up no writer."""
+    """Make every read inside see the same moment, without holding up a writer."""
     with ExitStack() as stack:
         if connection.in_atomic_block:
             pass

@@ -16,7 +16,7 @@ _WRAPPING = 64 * 1024  # what a form puts around its files
 
 
 def accepts_body(size: int) -> Callable[[View], View]:
-    """For a view that takes files."""
+    """Let a view that takes files receive a body of up to `size` bytes."""
 
     def mark(view: View) -> View:
         view.max_body = size  # type: ignore[attr-defined]

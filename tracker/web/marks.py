@@ -13,7 +13,7 @@ Response = TypeVar("Response", bound=HttpResponseBase)
 
 
 def repeatable(view: View) -> View:
-    """For a view that is harmless to run twice. It waits for no lock."""
+    """Mark a view as harmless to run twice. It waits for no lock."""
     view.is_repeatable = True  # type: ignore[attr-defined]
     return view
 
@@ -31,6 +31,6 @@ def on_repeat(
 
 
 def carried_out(response: Response, location: str) -> Response:
-    """For a success that is not a redirect. A repeat is sent to `location`."""
+    """Mark a response that is no redirect as a success. A repeat is sent to `location`."""
     response.outcome = location  # type: ignore[attr-defined]
     return response

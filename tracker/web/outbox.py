@@ -25,7 +25,7 @@ def account_tag(user: User | AnonymousUser) -> str:
 
 
 def is_form_post(request: HttpRequest) -> bool:
-    """The API has keys of its own."""
+    """Whether this is a POST to a page. The API has keys of its own."""
     return request.method == "POST" and not request.path.startswith("/api/")
 
 
@@ -44,7 +44,10 @@ def replaced_and_arrived(request: HttpRequest) -> list[str]:
 
 
 def done(location: str, **extra: Any) -> JsonResponse:
-    """`extra` is not stored, so only the first reply has it."""
+    """Tell the outbox that its request was carried out, and where it leads.
+
+    `extra` is not stored, so only the first reply has it.
+    """
     return carried_out(JsonResponse({**extra, "outcome": location}), location)
 
 

@@ -33,7 +33,10 @@ def page_after(rows: QuerySet[Listed], cursor: str | None, size: int) -> Page[Li
 
 
 def numbered_page(request: HttpRequest, rows: Any, size: int) -> NumberedPage:
-    """For lists that grow with players rather than plays, where counting is cheap."""
+    """The page that `?page=` asks for.
+
+    For lists that grow with players rather than plays, where counting is cheap.
+    """
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 

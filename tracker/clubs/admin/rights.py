@@ -14,7 +14,7 @@ def outranks(account: User, other: User) -> bool:
 
 
 def permissions_with_effect() -> QuerySet[Permission]:
-    """Django makes them for every model, but only those in the admin are ever asked for."""
+    """The permissions of the models in the admin. Django's others are never asked for."""
     registry = admin.site._registry
     inlined = [inline.model for page in registry.values() for inline in page.inlines]
     types = ContentType.objects.get_for_models(*registry, *inlined, for_concrete_models=False)

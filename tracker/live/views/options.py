@@ -22,7 +22,10 @@ from tracker.web.marks import repeatable
 @club_view(Role.MEMBER)
 @require_POST
 def set_display(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    """The page sets `only` one option at a time, so it cannot undo another phone's change."""
+    """Change what the game's screens hide.
+
+    The page sets `only` one option at a time, so it cannot undo another phone's change.
+    """
     game = get_object_or_404(club.live_games, pk=pk)
     form = DisplayForm(request.POST)
     if form.is_valid():

@@ -34,7 +34,10 @@ def game_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
 
 @club_view()
 def scene(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    """Polled every second, so an unchanged game costs one row and no replay."""
+    """The game as it stands, or a 304.
+
+    Polled every second, so an unchanged game costs one row and no replay.
+    """
     game = get_object_or_404(club.live_games.select_related("rematch"), pk=pk)
     if request.headers.get("If-None-Match") == f'"{_stamp(request, game)}"':
         return HttpResponse(status=304)

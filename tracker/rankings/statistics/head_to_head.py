@@ -49,7 +49,7 @@ class Grid(NamedTuple):
 
 
 def against_everyone(selection: Selection, player: Player) -> list[Meeting]:
-    """From the player's best match-up to the worst."""
+    """The player's record against each opponent, from the best match-up to the worst."""
 
     def work_out() -> list[Meeting]:
         if selection.is_everything:

@@ -14,7 +14,7 @@ class Placing(NamedTuple):
 
 
 def placing(board: Leaderboard, player: Player | None) -> Placing | None:
-    """None for someone who is not listed."""
+    """Where the player stands on the leaderboard, or None if they are not listed."""
     for index, row in enumerate(board.rows if player else ()):
         if player and row.player == player.pk:
             return Placing(row, index, sum(other.rank == row.rank for other in board.rows) > 1)

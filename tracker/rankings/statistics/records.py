@@ -31,7 +31,7 @@ Feat = tuple[RatedSeat, Record]
 
 
 def records_broken(club: Club, day: date, seats: Sequence[RatedSeat]) -> list[Record]:
-    """Those set in `seats`, which are some or all of that night's."""
+    """The records set in `seats`, which are some or all of that night's."""
     if not seats:
         return []
     night = list(club.rated_seats.filter(played_on=day).select_related("player").order_by("pk"))

@@ -13,7 +13,10 @@ def is_for_copy(request: HttpRequest) -> bool:
 
 
 def copy_context(request: HttpRequest) -> dict[str, Any]:
-    """Overrides Django's own: messages wait for a page that is seen, and no token is kept."""
+    """The template context for a page that a phone keeps as a copy.
+
+    It overrides Django's own: messages wait for a page that is seen, and no token is kept.
+    """
     if not is_for_copy(request):
         return {}
     return {"is_copy": True, "messages": (), "csrf_token": ""}

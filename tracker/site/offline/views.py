@@ -41,7 +41,10 @@ def manifest(request: HttpRequest) -> JsonResponse:
 
 @require_safe
 def service_worker(request: HttpRequest) -> HttpResponse:
-    """At the root, to serve every page. The scripts' hashed names make an upgrade replace it."""
+    """Serve the service worker's script.
+
+    At the root, to serve every page. The scripts' hashed names make an upgrade replace it.
+    """
     site = {
         "home": reverse("home"),
         "inventory": reverse("offline-inventory"),

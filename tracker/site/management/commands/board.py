@@ -18,7 +18,7 @@ class Command(TopoutCommand):
         parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
 
     def prepare(self) -> None:
-        """A board needs no database."""
+        """Do nothing: a board needs no database."""
 
     def handle(self, *, players: int, paper: str, output: Path, **options: Any) -> None:
         try:

@@ -14,7 +14,7 @@ class Command(TopoutCommand):
         parser.add_argument("--force", action="store_true", help="replace accounts and clubs")
 
     def prepare(self) -> None:
-        """Nothing is touched until the file is verified, and a restore makes its own tables."""
+        """Do nothing: a restore verifies its file first, and then makes its own tables."""
 
     def handle(self, *, file: Path, force: bool, **options: Any) -> None:
         header = restore_backup(file, force=force)

@@ -14,7 +14,7 @@ class Command(TopoutCommand):
         parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
 
     def prepare(self) -> None:
-        """A score sheet needs no database."""
+        """Do nothing: a score sheet needs no database."""
 
     def handle(self, *, paper: str, output: Path, **options: Any) -> None:
         output.write_bytes(printable_score_sheet(paper))
