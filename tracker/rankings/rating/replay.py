@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.db.models import Q
@@ -16,11 +16,43 @@ from tracker.rankings.method import POINTS, rate_play, rested
 from tracker.rankings.rating.tallies import Outcome, Progress, Tallies, streak_after
 
 BEGINNING = Moment(date.min, 0)
-RATED_FIELDS = [
-    *("position", "variant", "win_chance", "rating_change"),
-    *Outcome._fields,
-    *Progress._fields,
-]
+
+
+class StoredSeat(NamedTuple):
+    """A seat with its play, as the database gives it."""
+
+    play: int
+    played_on: date
+    position: int
+    variant: str
+    places_assigned: bool
+    player: int
+    is_guest: bool
+    winner: bool
+    place: int
+    columns_claimed: int | None
+    column_mask: int | None
+    turn_order: int | None
+
+
+class Rated(NamedTuple):
+    """A seat, and what its play did to its player."""
+
+    position: int
+    variant: str
+    win_chance: float
+    rating_change: float
+    outcome: Outcome
+    progress: Progress
+
+    @property
+    def row(self) -> tuple[Any, ...]:
+        """Its values, in the order of `RATED_FIELDS`."""
+        *own, outcome, progress = self
+        return *own, *outcome, *progress
+
+
+RATED_FIELDS = [*Rated._fields[:-2], *Outcome._fields, *Progress._fields]
 
 
 class PastPlay(NamedTuple):
@@ -46,12 +78,13 @@ def plays_since(club: Club, since: Moment) -> Iterator[PastPlay]:
         *("seats__columns_claimed", "seats__column_mask", "seats__turn_order"),
     )
     for stretch in from_moment(since):
-        for _play, seats in groupby(rows.filter(stretch).iterator(), itemgetter(0)):
+        stored = map(StoredSeat._make, rows.filter(stretch).iterator())
+        for _play, seats in groupby(stored, attrgetter("play")):
             yield _past_play(list(seats))
 
 
-def rate(play: PastPlay, tallies: Tallies) -> Iterator[tuple[Any, ...]]:
-    """Count the play, and give its seats' values in the order of `RATED_FIELDS`."""
+def rate(play: PastPlay, tallies: Tallies) -> Iterator[Rated]:
+    """Count the play in the tallies, and give each of its seats as rated."""
     day = play.played_on
     newcomer = Progress.of_newcomer(day)
     earlier = [tallies.progress.get(seat.player, newcomer) for seat in play.seats]
@@ -65,23 +98,35 @@ def rate(play: PastPlay, tallies: Tallies) -> Iterator[tuple[Any, ...]]:
         if not seat.is_guest:
             tallies.progress[seat.player] = after
         change = POINTS * (skill.mean - before.mean)
-        yield play.position, play.variant, chance, change, *seat, *after
+        yield Rated(play.position, play.variant, chance, change, seat, after)
 
 
-def _past_play(rows: Sequence[tuple[Any, ...]]) -> PastPlay:
-    play, played_on, position, variant, places_assigned = rows[0][:5]
-    turns = _complete_turn_order([row[-1] for row in rows])
-    masks = [0 if count == 0 else mask for *_rest, count, mask, _turn in rows]
+def _past_play(stored: Sequence[StoredSeat]) -> PastPlay:
+    first = stored[0]
+    turns = _complete_turn_order([seat.turn_order for seat in stored])
+    masks = [0 if seat.columns_claimed == 0 else seat.column_mask for seat in stored]
     finishes = [
-        Finish._make((*row[7:10], unpack_columns(mask), turn))
-        for row, mask, turn in zip(rows, masks, turns, strict=True)
+        Finish(seat.winner, seat.place, seat.columns_claimed, unpack_columns(mask), turn)
+        for seat, mask, turn in zip(stored, masks, turns, strict=True)
     ]
-    shared = (len(rows), places_known(finishes, places_assigned), None not in masks)
-    seats = [
-        Outcome._make((play, *row[5:7], *shared, *row[7:10], mask, turn))
-        for row, mask, turn in zip(rows, masks, turns, strict=True)
+    known = places_known(finishes, first.places_assigned)
+    outcomes = [
+        Outcome(
+            play=seat.play,
+            player=seat.player,
+            is_guest=seat.is_guest,
+            player_count=len(stored),
+            places_known=known,
+            all_listed=None not in masks,
+            winner=seat.winner,
+            place=seat.place,
+            columns_claimed=seat.columns_claimed,
+            column_mask=mask,
+            turn_order=turn,
+        )
+        for seat, mask, turn in zip(stored, masks, turns, strict=True)
     ]
-    return PastPlay(played_on, position, variant, seats, finishes)
+    return PastPlay(first.played_on, first.position, first.variant, outcomes, finishes)
 
 
 def _complete_turn_order(turns: list[int | None]) -> list[int | None]:

@@ -10,36 +10,29 @@ from django.db.models import OuterRef, Subquery
 from tracker.clubs.models import Club
 from tracker.plays.models import Moment
 from tracker.plays.writing import writing
-from tracker.rankings.models import ColumnTally, Matchup, RatedSeat, Standing, TurnTally
+from tracker.rankings.models import Matchup, RatedSeat, Standing
 from tracker.rankings.rating.replay import BEGINNING, RATED_FIELDS, from_moment, plays_since, rate
-from tracker.rankings.rating.tallies import (
-    RIVALRY_FIELDS,
-    TOTALS_FIELDS,
-    Outcome,
-    Progress,
-    Tallies,
-    Totals,
+from tracker.rankings.rating.tables import (
+    DERIVED_MODELS,
+    MATCHUPS,
+    SEAT_COUNTS,
+    STANDINGS,
+    TotalsTable,
 )
+from tracker.rankings.rating.tallies import Outcome, Progress, Tallies, Totals
 from tracker.storage.bulk import add_to_rows, batched, insert_rows
 
 PLAYS_AT_ONCE = 1000
 RIVALRIES_IN_MEMORY = 50_000
-STANDING_FIELDS = [*Progress._fields, *TOTALS_FIELDS]
-MATCHUP_KEY = ["player", "opponent"]
-COLUMN_KEY = ["column_mask", "all_listed", "winner"]
-TURN_KEY = ["player_count", "turn", "winner"]
-
-totals_values = attrgetter(*TOTALS_FIELDS)
-rivalry_values = attrgetter(*RIVALRY_FIELDS)
 
 
 def update_rankings(club: Club, since: Moment, **signal: Any) -> None:
-    """Runs in the writer's transaction, and so under the club's lock."""
+    """Rate the plays from that moment on again. Call it inside the writer's transaction."""
     tallies = Tallies()
     took_back = _take_back(club, since, tallies)
     for plays in batched(plays_since(club, since), PLAYS_AT_ONCE):
         _load_standings(tallies, (seat for play in plays for seat in play.seats))
-        rows = [(club.pk, *row) for play in plays for row in rate(play, tallies)]
+        rows = [(club.pk, *seat.row) for play in plays for seat in rate(play, tallies)]
         insert_rows(RatedSeat, ["club", *RATED_FIELDS], rows)
         _spill_rivalries(club, tallies, keep=RIVALRIES_IN_MEMORY)
     _save(club, tallies)
@@ -48,9 +41,9 @@ def update_rankings(club: Club, since: Moment, **signal: Any) -> None:
 
 
 def rebuild_rankings(club: Club) -> None:
-    """Trusts nothing that is stored but the plays."""
+    """Work out all of a club's rankings again, from nothing but its plays."""
     with writing(club, None) as writer:
-        for model in (RatedSeat, Standing, Matchup, ColumnTally, TurnTally):
+        for model in DERIVED_MODELS:
             model._default_manager.filter(club=club).delete()
         writer.touch(BEGINNING)
 
@@ -81,7 +74,7 @@ def _by_play(rows: Iterable[tuple[Any, ...]]) -> Iterator[list[Outcome]]:
 def _load_standings(tallies: Tallies, seats: Iterable[Outcome]) -> None:
     wanted = {seat.player for seat in seats if not seat.is_guest} - tallies.totals.keys()
     split = len(Progress._fields)
-    for player, *row in Standing.objects.filter(pk__in=wanted).values_list("pk", *STANDING_FIELDS):
+    for player, *row in Standing.objects.filter(pk__in=wanted).values_list("pk", *STANDINGS.values):
         tallies.progress[player] = Progress._make(row[:split])
         tallies.totals[player] = Totals(*row[split:])
 
@@ -97,31 +90,27 @@ def _latest_progress(players: Iterable[int]) -> Iterator[tuple[int, Progress]]:
 
 def _spill_rivalries(club: Club, tallies: Tallies, keep: int = 0) -> None:
     if len(tallies.rivalries) > keep:
-        pairs = sorted(tallies.rivalries)  # the index is far quicker to fill in its own order
-        rows = ((club.pk, *pair, *rivalry_values(tallies.rivalries[pair])) for pair in pairs)
-        add_to_rows(Matchup, ["club", *MATCHUP_KEY], RIVALRY_FIELDS, rows)
+        _add_to(MATCHUPS, club, tallies)
         tallies.rivalries.clear()
+
+
+def _add_to(table: TotalsTable, club: Club, tallies: Tallies) -> None:
+    rows = ((club.pk, *row) for row in table.rows(tallies))
+    add_to_rows(table.model, ["club", *table.key], table.values, rows)
 
 
 def _save(club: Club, tallies: Tallies) -> None:
     _spill_rivalries(club, tallies)
-    for model, key, counts in (
-        (ColumnTally, COLUMN_KEY, tallies.columns),
-        (TurnTally, TURN_KEY, tallies.turns),
-    ):
-        rows = [(club.pk, *values, seats) for values, seats in counts.items() if seats]
-        add_to_rows(model, ["club", *key], ["seats"], rows)
+    for table in SEAT_COUNTS:
+        _add_to(table, club, tallies)
     for batch in batched(tallies.totals, 500):
         Standing.objects.filter(pk__in=batch).delete()
-    standings = (
-        (club.pk, player, *progress, *totals_values(tallies.totals[player]))
-        for player, progress in tallies.progress.items()
-    )
-    insert_rows(Standing, ["club", "player", *STANDING_FIELDS], standings)
+    standings = ((club.pk, *row) for row in STANDINGS.rows(tallies))
+    insert_rows(Standing, ["club", *STANDINGS.key, *STANDINGS.values], standings)
 
 
 def _remove_empty_rows(club: Club, players: Iterable[int]) -> None:
     for batch in batched(players, 500):
         Matchup.objects.filter(player__in=batch, plays=0).delete()
-    club.column_tallies.filter(seats=0).delete()
-    club.turn_tallies.filter(seats=0).delete()
+    for table in SEAT_COUNTS:
+        table.of(club).filter(seats=0).delete()

@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 from games.board import COLUMNS, from_mask
 from tracker.rankings.filters import ColumnsFilter
 from tracker.rankings.models import UNKNOWN_TURN
-from tracker.rankings.rating.updating import COLUMN_KEY, TURN_KEY
+from tracker.rankings.rating.tables import COLUMN_KEY, TURN_KEY
 from tracker.rankings.remembering import remembered
 from tracker.rankings.statistics.rates import Rate
 

@@ -10,8 +10,8 @@ from tracker.clubs.models import Player
 from tracker.clubs.text import sort_key
 from tracker.rankings.filters import Selection
 from tracker.rankings.models import Matchup, RatedSeat
+from tracker.rankings.rating.tables import rivalry_values
 from tracker.rankings.rating.tallies import RIVALRY_FIELDS, Rivalry
-from tracker.rankings.rating.updating import rivalry_values
 from tracker.rankings.remembering import remembered
 from tracker.rankings.statistics.rates import Rate
 

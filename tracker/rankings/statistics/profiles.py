@@ -11,8 +11,8 @@ from tracker.clubs.models import Player
 from tracker.rankings.filters import Selection
 from tracker.rankings.method import NEWCOMER, PROVISIONAL_PLAYS, deviation_of, rating_of
 from tracker.rankings.models import RatedSeat, Standing
+from tracker.rankings.rating.tables import totals_values
 from tracker.rankings.rating.tallies import Outcome, Progress, Totals, streak_after
-from tracker.rankings.rating.updating import totals_values
 from tracker.rankings.remembering import remembered
 from tracker.rankings.statistics.head_to_head import Meeting, against_everyone
 from tracker.rankings.statistics.rates import Rate
