@@ -3,10 +3,11 @@ import os
 
 import pytest
 from django.core.cache import cache
+from django.db import connection
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
-from tests import postgres
+from tests import one_door, postgres
 from tests.factories import api_as, make_club, make_user
 from tests.installation import Installation
 from tracker.security import counters
@@ -61,6 +62,12 @@ def _find_static_files_once():
         patch.setattr(
             StaticFilesMiddleware, "add_files_from_finders", lambda self: self.files.update(files)
         )
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _watch_the_one_door():
+    with connection.execute_wrapper(one_door.guard):
         yield
 
 

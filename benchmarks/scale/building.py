@@ -13,7 +13,6 @@ from tracker.clubs.models import Club  # noqa: E402
 from tracker.plays.checking import check_play  # noqa: E402
 from tracker.plays.drafts import PlayDraft, SeatDraft  # noqa: E402
 from tracker.plays.roster import Roster  # noqa: E402
-from tracker.plays.storing import add_plays  # noqa: E402
 from tracker.plays.writing import writing  # noqa: E402
 from tracker.storage.bulk import batched  # noqa: E402
 
@@ -34,7 +33,7 @@ def build(plays: int, players: int) -> None:
     )
     with writing(club, None) as writer:
         for batch in batched(drafts, 1000):
-            add_plays(writer, [check_play(club, draft, roster=roster) for draft in batch])
+            writer.add_plays([check_play(club, draft, roster=roster) for draft in batch])
     if connection.vendor == "postgresql":
         connection.cursor().execute("VACUUM ANALYZE")  # as autovacuum soon would
 

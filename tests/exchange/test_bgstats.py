@@ -228,8 +228,8 @@ def test_awkward_text_does_not_lose_the_play(club):
     document["locations"][0]["name"] = "\ufb2c" * 200
     [item] = read_bgstats(document).items
     checked = check_play(club, item.draft)
-    assert checked.notes == "a b\n " + "c" * 1994 + "…"
-    assert (len(checked.players[0].name), len(checked.location)) == (60, 120)
+    assert checked.facts["notes"] == "a b\n " + "c" * 1994 + "…"
+    assert (len(checked.players[0].name), len(checked.facts["location"])) == (60, 120)
 
 
 def test_refusals(monkeypatch):

@@ -9,7 +9,6 @@ from tracker.plays import players
 from tracker.plays.checking import check_play
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.recording import delete_play, record_play
-from tracker.plays.storing import add_plays
 from tracker.plays.writing import writing
 
 NAMES = ["Ada", "Ben", "Cy", "Dev", "Eve", "Flo", "Gus"]
@@ -45,7 +44,7 @@ class RandomClub:
     def store(self, plays):
         """Most at once, then one back-dated and one that is deleted. The latest is saved last."""
         with writing(self.club, None) as writer:
-            add_plays(writer, [check_play(self.club, draft_of(play)) for play in plays])
+            writer.add_plays([check_play(self.club, draft_of(play)) for play in plays])
         plays += [self.play(self.random.choice(self.days)), self.play(self.days[-1])]
         record_play(self.club, draft_of(plays[-2]), None)
         mistake = self.play(self.random.choice(self.days))

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from tracker.api.parsing import validated
+from tracker.web.numbers import whole_number
 from tracker.web.paging import bad_cursor, page_after
 
 DEFAULT_PAGE_SIZE = 100
@@ -33,10 +34,10 @@ def next_url(request: Request, cursor: object, parameter: str = "cursor") -> str
 def slice_of(request: Request, rows: Sequence[Listed]) -> tuple[Sequence[Listed], str | None]:
     """One page of a list that is worked out whole, and the address of the next."""
     query = validated(PageQuery(data=request.query_params))
-    cursor = query.get("cursor", "0")
-    if not cursor.isdecimal() or len(cursor) > 9:
+    start = whole_number(query.get("cursor", "0"))
+    if start is None or start >= 10**9:
         raise bad_cursor()
-    start, end = int(cursor), int(cursor) + query["page_size"]
+    end = start + query["page_size"]
     return rows[start:end], next_url(request, end if end < len(rows) else None)
 
 

@@ -7,8 +7,9 @@ from rest_framework import serializers
 
 from games.variants import VARIANTS
 from tracker.api.parsing import StrictSerializer
-from tracker.plays.drafts import PlayDraft, SeatDraft
+from tracker.plays.drafts import FACTS, PlayDraft, SeatDraft
 from tracker.plays.models import Action, Kind, Play
+from tracker.plays.privacy import for_strangers
 
 _LONGEST_LIST = 50  # far past any valid play; it keeps the refusal of a huge one short
 
@@ -58,9 +59,7 @@ class PlaySerializer(StrictSerializer):
 
     def to_representation(self, play: Play) -> dict[str, Any]:
         data: dict[str, Any] = super().to_representation(play)
-        if not self.context["access"].is_member:
-            del data["location"], data["notes"]
-        return data
+        return data if self.context["access"].is_member else for_strangers(Kind.PLAY, data)
 
     def draft(self, base: PlayDraft) -> PlayDraft:
         """The base, with whatever was sent in place of its values."""
@@ -68,13 +67,8 @@ class PlaySerializer(StrictSerializer):
         seats = sent.get("seats", base.players)
         if sent.get("places_assigned") is False:
             seats = [replace(seat, place=None) for seat in seats]
-        return PlayDraft(
-            seats,
-            sent.get("played_on", base.played_on),
-            sent.get("variant_id", base.variant),
-            sent.get("location", base.location),
-            sent.get("notes", base.notes),
-        )
+        facts = {name: sent[one.attname] for name, one in FACTS.items() if one.attname in sent}
+        return replace(base, players=seats, **facts)
 
 
 class RestoredPlaySerializer(PlaySerializer):

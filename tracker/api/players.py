@@ -15,6 +15,7 @@ from tracker.api.permissions import author
 from tracker.clubs.models import Player, Role
 from tracker.clubs.text import name_key, refusal, spelling_key
 from tracker.plays import players
+from tracker.plays.privacy import for_strangers
 from tracker.rankings.filters import FlagFilter
 
 
@@ -32,10 +33,9 @@ class PlayerSerializer(StrictSerializer):
 
     def to_representation(self, player: Player) -> dict[str, Any]:
         data: dict[str, Any] = super().to_representation(player)
-        del data["account"]
-        if self.context["access"].is_member:
-            data["account"] = player.user.username if player.user else None
-        return data
+        if not self.context["access"].is_member:
+            return for_strangers("player", data)
+        return data | {"account": player.user.username if player.user else None}
 
     def validate_account(self, username: str | None) -> Any:
         access = self.context["access"]

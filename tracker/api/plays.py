@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
@@ -33,6 +34,9 @@ from tracker.rankings.statistics.rated_plays import with_rated_seats
 _IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key", str, "header", description="Repeating a key returns the first play."
 )
+
+# A PUT keeps any other fact that it leaves out, which its program may never have heard of.
+PUT_RESETS = ("variant", "location", "notes")
 
 
 @extend_schema_view(
@@ -73,7 +77,9 @@ class PlayViewSet(ClubView, viewsets.ModelViewSet):
             play = self.get_object()
             if version is None and not partial:
                 raise refusal("version", "required", _("PUT needs the play's current version."))
-            base = PlayDraft.of(play) if partial else PlayDraft([], play.played_on)
+            base = PlayDraft.of(play)
+            if not partial:
+                base = replace(base, **{name: getattr(PlayDraft([]), name) for name in PUT_RESETS})
             recording.correct_play(play, serializer.draft(base), author(request), version)
             return Response(self._shown(play))
 

@@ -161,7 +161,7 @@ class PresentPlayerManager(models.Manager["Player"]):
 
 
 class Player(models.Model):
-    """A name in a club. Changed only through `tracker.plays.players`."""
+    """A name in a club. A play can add one; `tracker.plays.players` changes and merges them."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="players")
     uuid = models.UUIDField(default=uuid4, editable=False)

@@ -3,6 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from tracker.exchange.importing.report import Choices
 from tracker.exchange.reading import DateOrder
+from tracker.web.numbers import whole_number
 
 
 class ChoicesForm(forms.Form):
@@ -22,11 +23,8 @@ class ChoicesForm(forms.Form):
 
     def choices(self) -> Choices:
         self.is_valid()
-        winners = {
-            int(number[:9]): int(seat[:9])
-            for number, seat in self._answers("winner:").items()
-            if number.isdecimal() and seat.isdecimal()
-        }
+        picked = (map(whole_number, pair) for pair in self._answers("winner:").items())
+        winners = {play: seat for play, seat in picked if play is not None and seat is not None}
         skip_invalid, skip_twins = (self.cleaned_data[f"skip_{x}"] for x in ("invalid", "twins"))
         return Choices(skip_invalid, self._answers("same:"), winners, skip_twins)
 

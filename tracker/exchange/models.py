@@ -1,6 +1,7 @@
 """What imports leave behind, so that they can be repeated safely and undone."""
 
 import hashlib
+from uuid import UUID
 
 from django.conf import settings
 from django.db import models
@@ -8,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tracker.clubs.models import Club, Player
+from tracker.clubs.text import spelling_key
 from tracker.plays.models import Play
 
 FILE_NAME_LENGTH = 120
@@ -57,6 +59,11 @@ class PlayKey(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+def own_keys(uuid: UUID, name: str) -> list[str]:
+    """The keys that any file may know a player by."""
+    return [digest(f"uuid:{uuid}"), digest(f"name:{spelling_key(name)}")]
 
 
 class PlayerKey(models.Model):

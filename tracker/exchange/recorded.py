@@ -1,7 +1,6 @@
 """A club's plays as plain values, a batch at a time, for the writers."""
 
 from collections.abc import Iterator
-from datetime import date
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -9,6 +8,7 @@ from uuid import UUID
 
 from games.results import Finish
 from tracker.clubs.models import Club
+from tracker.plays.drafts import FACTS
 from tracker.plays.models import Seat, unpack_columns
 from tracker.web.paging import page_after
 
@@ -27,25 +27,26 @@ class RecordedSeat(NamedTuple):
 class RecordedPlay(NamedTuple):
     id: int
     uuid: UUID
-    played_on: date
     position: int
-    variant: str
-    location: str
-    notes: str
     places_assigned: bool
+    facts: dict[str, Any]
     seats: list[RecordedSeat]
     """By place."""
 
 
 def recorded_plays(club: Club) -> Iterator[RecordedPlay]:
     """In the order played. Call it inside `snapshot`."""
-    fields = RecordedPlay._fields[:-1]
+    fields = ["id", "uuid", "places_assigned", "position", *FACTS]
     plays: Any = club.plays.order_by("played_on", "position").values_list(*fields, named=True)
     cursor = None
     while True:
         page = page_after(plays, cursor, BATCH)
         seats = _seats_of([play.id for play in page.rows])
-        yield from (RecordedPlay._make((*play, seats[play.id])) for play in page.rows)
+        for play in page.rows:
+            facts = {name: getattr(play, name) for name in FACTS}
+            yield RecordedPlay(
+                play.id, play.uuid, play.position, play.places_assigned, facts, seats[play.id]
+            )
         if not (cursor := page.next_cursor):
             return
 

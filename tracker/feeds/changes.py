@@ -10,10 +10,11 @@ from django.utils.translation import gettext as _
 from tracker.clubs.access import Access
 from tracker.exchange.models import digest
 from tracker.plays.models import Action, Change
+from tracker.plays.privacy import for_strangers
+from tracker.web.numbers import LARGEST, whole_number
 from tracker.web.paging import bad_cursor
 
 START = "0"
-_MEMBERS_ONLY = ("location", "notes")
 
 
 class VoidedCursor(ValidationError):
@@ -41,7 +42,7 @@ def changes_since(access: Access, cursor: str, size: int) -> ChangePage:
         change.content = content
         if not access.is_member:
             change.user = None
-            change.content = content and {k: content[k] for k in content if k not in _MEMBERS_ONLY}
+            change.content = content and for_strangers(change.kind, content)
     if changes:
         cursor = _cursor(changes[-1].number, changes[-1].at)
     return ChangePage(changes, cursor, len(found) > size)
@@ -65,13 +66,13 @@ def _cursor(number: int, at: datetime) -> str:
 def _position(access: Access, cursor: str) -> int:
     if cursor == START:
         return 0
-    number, _dash, check = cursor.partition("-")
-    if not (number.isdecimal() and len(number) < 18 and len(check) == 12):
+    digits, _dash, check = cursor.partition("-")
+    if (number := whole_number(digits)) is None or number == LARGEST or len(check) != 12:
         raise bad_cursor("since")
     at = access.club.changes.filter(number=number).values_list("at", flat=True).first()
-    if not at or _cursor(int(number), at) != cursor:
+    if not at or _cursor(number, at) != cursor:
         message = _(
             "A restore has undone changes that this cursor had seen. Start again without it."
         )
         raise VoidedCursor(message, code="cursor_voided")
-    return int(number)
+    return number

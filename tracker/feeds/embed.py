@@ -10,6 +10,7 @@ from tracker.clubs.models import Club
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import leaderboard
 from tracker.rankings.views.bad_filters import refuse_bad_filter
+from tracker.web.numbers import whole_number
 
 EMBEDDED_ROWS = 10
 
@@ -19,8 +20,8 @@ def embed(request: ClubRequest, club: Club) -> HttpResponse:
     selection = LeaderboardFilter(request.GET, club=club)
     if refusal := refuse_bad_filter(request, selection):
         return refusal
-    board, rows = leaderboard(selection), request.GET.get("rows", "")
-    shown = board.rows[: int(rows[:3]) if rows.isdecimal() else EMBEDDED_ROWS]
+    board, rows = leaderboard(selection), whole_number(request.GET.get("rows"))
+    shown = board.rows[: EMBEDDED_ROWS if rows is None else rows]
     context = {"filter": selection, "board": board, "rows": shown}
     response: Any = render(request, "feeds/embed.html", context)
     response.xframe_options_exempt = club.is_public

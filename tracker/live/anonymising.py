@@ -22,12 +22,12 @@ def forget_accounts(identity: Identity, accounts: Collection[User], **_signal: o
 def _in_rematches(players: set[Player]) -> set[Player]:
     """A rematch seats each guest anew, under the same name."""
     found: set[Player] = set()
-    guests = [player for player in players if player.is_guest]
-    for seat in LiveSeat.objects.filter(player__in=guests).select_related("player"):
-        beside = Q(game__rematch=seat.game_id) | Q(game__rematch_of=seat.game_id)
-        alike = LiveSeat.objects.filter(
-            beside, player__is_guest=True, player__name_key=seat.player.name_key
-        )
+    # A guest who was merged has handed their seat on, but the rematch still has their name.
+    names = {player.name_key for player in players if player.is_guest}
+    seats = LiveSeat.objects.filter(player__in=players if names else [])
+    for game in seats.values_list("game", flat=True):
+        beside = Q(game__rematch=game) | Q(game__rematch_of=game)
+        alike = LiveSeat.objects.filter(beside, player__is_guest=True, player__name_key__in=names)
         found.update(other.player for other in alike.select_related("player"))
     return found
 

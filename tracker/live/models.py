@@ -47,7 +47,7 @@ class LiveGameQuerySet(models.QuerySet["LiveGame"]):
 
     def with_seats(self) -> Self:
         """Fetch each game's seats, players, play and rematch along with it."""
-        seats = LiveSeat.objects.select_related("player__merged_into")
+        seats = LiveSeat.objects.select_related("player")
         return self.select_related("play", "rematch").prefetch_related(Prefetch("seats", seats))
 
     def with_logs(self) -> Self:
@@ -89,11 +89,7 @@ class LiveGame(models.Model):
     @property
     def players(self) -> list[Player]:
         """The players in turn order. One merged into another at this table stays as they were."""
-        players = [seat.player for seat in self.seats.all()]
-        for number, player in enumerate(players):
-            if player.merged_into and player.merged_into not in players:
-                players[number] = player.merged_into
-        return players
+        return [seat.player for seat in self.seats.all()]
 
     @property
     def names(self) -> list[str]:

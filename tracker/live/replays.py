@@ -12,6 +12,7 @@ from tracker.live.models import LiveGame
 from tracker.live.scene import Scene
 from tracker.live.verdicts import Verdict
 from tracker.plays.models import Play
+from tracker.web.numbers import whole_number
 
 
 @dataclass(frozen=True)
@@ -86,5 +87,5 @@ def replay_of(play: Play, step: str) -> Replay | None:
         return None
     game.play = play  # whose seats are already read
     book = game.logbook()
-    last = len(book.steps)
-    return Replay(play, game, book, min(int(step[:9]), last) if step.isdecimal() else last)
+    asked, last = whole_number(step), len(book.steps)
+    return Replay(play, game, book, last if asked is None else min(asked, last))

@@ -25,11 +25,10 @@ from tracker.live.models import MAX_EVENTS, LiveEvent, LiveGame, LiveSeat, Mode,
 from tracker.live.names import distinct_names
 from tracker.live.verdicts import Verdict
 from tracker.plays.checking import check_play, check_players, find_variant
-from tracker.plays.drafts import PlayDraft, SeatDraft
-from tracker.plays.models import Action, Play, Seat
+from tracker.plays.drafts import PlayDraft, SeatDraft, facts_of
+from tracker.plays.models import Play, Seat
 from tracker.plays.players import reseat
 from tracker.plays.recording import withdraw_plays
-from tracker.plays.storing import add_new_players, add_plays, replace_play
 from tracker.plays.writing import StaleVersion, Writer, writing
 
 
@@ -78,7 +77,7 @@ def store_game(
     writer: Writer, game: LiveGame, players: Sequence[Player], entries: Sequence[Entry]
 ) -> None:
     """Save a new game with its players and any events so far, as for one from an export."""
-    add_new_players(writer, players)
+    writer.add_players(players)
     game.version = len(entries) + 1
     game.save()
     if game.play and not game.play.is_deleted and not game.is_finished:
@@ -177,7 +176,7 @@ def draft_from_board(game: LiveGame, position: Position) -> PlayDraft:
         for i, player in enumerate(game.players)
     ]
     if earlier := game.play:  # withdrawn by an undo, perhaps with notes added meanwhile
-        return PlayDraft(seats, earlier.played_on, game.variant_id, earlier.location, earlier.notes)
+        return replace(PlayDraft(seats, **facts_of(earlier)), variant=game.variant_id)
     return PlayDraft(seats, game.played_on, game.variant_id)
 
 
@@ -213,10 +212,9 @@ def _with_dice(game: LiveGame, entry: Entry | AppRoll) -> Entry:
 def _record(writer: Writer, game: LiveGame, draft: PlayDraft, status: Status) -> None:
     checked = check_play(game.club, draft, play_id=game.play_id)
     if game.play:
-        action = Action.RESTORED if game.play.is_deleted else Action.UPDATED
-        replace_play(writer, game.play, checked, action)
+        writer.replace_play(game.play, checked)
     else:
-        (game.play,) = add_plays(writer, [checked])
+        (game.play,) = writer.add_plays([checked])
     game.status = status
 
 

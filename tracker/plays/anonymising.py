@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from tracker.clubs.models import Player
 from tracker.clubs.text import is_anonymous, name_key
 from tracker.plays.contents import player_content
+from tracker.plays.drafts import TEXTS
 from tracker.plays.identity import Identity, identify
 from tracker.plays.models import Action, Change, Kind
 from tracker.plays.writing import Writer
@@ -26,9 +27,10 @@ SHORTEST_WORD = 3
 
 
 def erase(writer: Writer, player: Player, account: User | None = None, name: str = "") -> str:
-    """Returns the new name. Guests can share one, and take `name` if it is given.
+    """Replace a person's name everywhere, and return the new one.
 
-    `account` is one that was the person's, although no link says so.
+    Guests can share one, and take `name` if it is given. `account` is one that was the
+    person's, although no link says so.
     """
     identity = identify(player)
     accounts = [*identity.accounts(), *([account] if account else [])]
@@ -100,17 +102,17 @@ class Forecast:
 
     @cached_property
     def mentions(self) -> int:
-        """How many plays have a word of a name in their notes or location, in any version."""
+        """How many plays have a word of a name in their free text, in any version."""
         if not self.names:
             return 0
         pattern = _any_word_of(self.names)
         versions = self.player.club.changes.filter(kind=Kind.PLAY)
-        written = versions.exclude(content__notes="", content__location="")
+        written = versions.exclude(**{f"content__{name}": "" for name in TEXTS})
         return len(
             {
                 play
                 for play, content in written.values_list("object_id", "content").iterator()
-                if pattern.search(name_key(f"{content['notes']} {content['location']}"))
+                if pattern.search(name_key(" ".join(content.get(name, "") for name in TEXTS)))
             }
         )
 

@@ -1,32 +1,42 @@
 """Check a draft against the game's rules and the club's, without writing anything."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
+from django.db import models
 from django.utils.translation import gettext as _
 
 from games.results import Finish, InvalidResult, Report, Result, check_player_count, settle
 from games.variants import VARIANTS, Variant
 from tracker.clubs.models import Club, Player
 from tracker.clubs.text import clean_line, clean_text, refusal
-from tracker.plays.drafts import PlayDraft, SeatDraft
-from tracker.plays.models import EARLIEST_DATE, LOCATION_LENGTH, NOTES_LENGTH
+from tracker.plays.drafts import FACTS, PlayDraft, SeatDraft
+from tracker.plays.models import EARLIEST_DATE
 from tracker.plays.roster import Roster
 
 
 @dataclass(frozen=True, slots=True)
 class CheckedPlay:
-    played_on: date
-    variant: str
-    location: str
-    notes: str
+    """A play that passed, and so one that a writer will store."""
+
+    facts: Mapping[str, Any]
     players: Sequence[Player]
     """In the draft's order. Those who are new are not saved yet."""
     result: Result
     uuid: UUID | None
+
+    @property
+    def played_on(self) -> date:
+        day: date = self.facts["played_on"]
+        return day
+
+    @property
+    def variant(self) -> str:
+        return str(self.facts["variant"])
 
     def by_place(self) -> list[tuple[Player, Finish]]:
         pairs = zip(self.players, self.result.finishes, strict=True)
@@ -40,7 +50,10 @@ class CheckedPlay:
 def check_play(
     club: Club, draft: PlayDraft, *, play_id: int | None = None, roster: Roster | None = None
 ) -> CheckedPlay:
-    """Raises `ValidationError`, keyed by fields such as `players[1].columns`."""
+    """Find the draft's players, settle its result and tidy its text.
+
+    Raises `ValidationError`, keyed by fields such as `players[1].columns`.
+    """
     variant = find_variant(draft.variant)
     players = check_players(club, variant, draft.players, play_id=play_id, roster=roster)
     reports = [
@@ -51,15 +64,8 @@ def check_play(
         result = settle(variant, reports)
     except InvalidResult as error:
         raise _as_validation_error(error) from None
-    return CheckedPlay(
-        played_on=_check_date(club, draft.played_on),
-        variant=variant.slug,
-        location=clean_line(draft.location, "location", LOCATION_LENGTH),
-        notes=clean_text(draft.notes, "notes", NOTES_LENGTH),
-        players=players,
-        result=result,
-        uuid=draft.uuid,
-    )
+    facts = {name: _check_fact(club, name, getattr(draft, name)) for name in FACTS}
+    return CheckedPlay(facts, players, result, draft.uuid)
 
 
 def find_variant(slug: str) -> Variant:
@@ -92,6 +98,22 @@ def check_players(
             raise refusal(f"players[{index}].name", "player_repeated", message)
         players.append(player)
     return players
+
+
+def _check_fact(club: Club, name: str, value: Any) -> Any:
+    """A fact with no rule of its own here is held to its field on the model."""
+    field = FACTS[name]
+    if name == "played_on":
+        return _check_date(club, value)
+    if isinstance(field, models.CharField | models.TextField):
+        clean = clean_line if isinstance(field, models.CharField) else clean_text
+        return clean(value, name, field.max_length or 0)
+    if field.is_relation:
+        return value
+    try:
+        return field.clean(value, None)
+    except ValidationError as error:
+        raise ValidationError({name: error}) from None
 
 
 def _check_date(club: Club, played_on: date | None) -> date:

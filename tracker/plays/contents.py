@@ -8,22 +8,21 @@ from typing import Any
 
 from games.results import Finish
 from tracker.clubs.models import Player
+from tracker.plays.drafts import facts_of
 from tracker.plays.models import Play
 
 
 def play_content(play: Play, seats: Iterable[tuple[int, Finish]] | None = None) -> dict[str, Any]:
-    """`seats` pairs player ids with finishes, and saves reading them back."""
+    """A play as plain JSON values. Giving `seats`, by player id, saves reading them back."""
     if seats is None:
         seats = ((seat.player_id, seat.finish) for seat in play.seats.all())
     return {
         "id": play.pk,
         "uuid": str(play.uuid),
         "version": play.version,
+        **facts_of(play),
         "played_on": play.played_on.isoformat(),
         "position": play.position,
-        "variant": play.variant_id,
-        "location": play.location,
-        "notes": play.notes,
         "places_assigned": play.places_assigned,
         "players": [{"player": player, **finish._asdict()} for player, finish in seats],
     }

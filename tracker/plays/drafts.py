@@ -1,10 +1,12 @@
 """A play as someone states it: the one value that forms, the API, files and live games produce."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from datetime import date
 from typing import Any, Self
 from uuid import UUID
+
+from django.db import models
 
 from games.variants import STANDARD
 from tracker.clubs.models import Player
@@ -13,6 +15,8 @@ from tracker.plays.models import Play, Seat
 
 @dataclass(frozen=True, slots=True)
 class SeatDraft:
+    """One player's part in a play. Who it is goes by `player`, an id, or else by `name`."""
+
     name: str = ""
     player: int | None = None
     guest: bool = False
@@ -29,6 +33,7 @@ class SeatDraft:
 
     @classmethod
     def of(cls, seat: Seat) -> Self:
+        """The draft that restates a stored seat exactly."""
         return cls(
             name=seat.player.name,
             player=seat.player_id,
@@ -43,6 +48,8 @@ class SeatDraft:
 
 @dataclass(frozen=True, slots=True)
 class PlayDraft:
+    """A play to be checked and stored. A new field goes last, named as on the model."""
+
     players: Sequence[SeatDraft]
     played_on: date | None = None
     """Today in the club's time zone, if not given."""
@@ -55,22 +62,18 @@ class PlayDraft:
     def of(cls, play: Play) -> Self:
         """The draft that restates a stored play exactly."""
         seats = [SeatDraft.of(seat) for seat in play.seats.all()]
-        return cls(seats, play.played_on, play.variant_id, play.location, play.notes)
+        return cls(seats, **facts_of(play))
 
     @classmethod
     def from_content(cls, content: dict[str, Any]) -> Self:
         """The draft that restates a play as the change log holds it."""
         hidden = {} if content["places_assigned"] else {"place": None}
-        return cls(
-            [SeatDraft(**(seat | hidden)) for seat in content["players"]],
-            date.fromisoformat(content["played_on"]),
-            content["variant"],
-            content["location"],
-            content["notes"],
-        )
+        seats = [SeatDraft(**(seat | hidden)) for seat in content["players"]]
+        logged = FACTS.keys() & content.keys()  # an older entry lacks the newer facts
+        return cls(seats, **{name: FACTS[name].to_python(content[name]) for name in logged})
 
     def with_guests(self, people: Iterable[Player]) -> Self:
-        """A guest given only by name is the one of that name among these people, if any."""
+        """The draft, with each guest given only by name taken for a namesake among these."""
         seated = {seat.player for seat in self.players}
         guests = [one for one in people if one.is_guest and not one.is_removed]
         free = {guest.name: guest.pk for guest in guests if guest.pk not in seated}
@@ -79,3 +82,24 @@ class PlayDraft:
             for one in self.players
         ]
         return replace(self, players=seats)
+
+
+FACTS: Mapping[str, Any] = {
+    field.name: Play._meta.get_field(field.name)
+    for field in fields(PlayDraft)
+    if field.name not in ("players", "uuid")
+}
+"""What a play consists of besides its seats, each with its field on the model.
+
+Checking, storing, history, the admin and Topout's JSON all go by this.
+"""
+
+TEXTS = [
+    name for name, field in FACTS.items() if isinstance(field, models.CharField | models.TextField)
+]
+"""The facts that are free text."""
+
+
+def facts_of(play: Play) -> dict[str, Any]:
+    """A stored play's facts, as a draft takes them."""
+    return {name: getattr(play, field.attname) for name, field in FACTS.items()}

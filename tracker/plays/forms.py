@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from django import forms
@@ -15,9 +15,10 @@ from games.board import COLUMNS
 from games.variants import MAX_PLAYERS, STANDARD, VARIANTS
 from tracker.clubs.submitting import errors_by_field
 from tracker.clubs.text import NAME_LENGTH, name_key
-from tracker.plays.drafts import PlayDraft, SeatDraft
+from tracker.plays.drafts import FACTS, PlayDraft, SeatDraft
 from tracker.plays.models import LOCATION_LENGTH, NOTES_LENGTH
 from tracker.plays.player_forms import EditPlayerForm, MergeForm, PlayerForm  # noqa: F401
+from tracker.web.numbers import whole_number
 
 MOST_COLUMNS = max(variant.most_columns for variant in VARIANTS.values())
 SEATS = [f"seat{number}" for number in range(MAX_PLAYERS)]
@@ -72,8 +73,8 @@ class SeatFields(forms.Form):
     def shown_player(self) -> int | None:
         """The id of the player whom the name stood for, unless it has been retyped."""
         number, _space, name = self.cleaned_data.get("known", "").partition(" ")
-        is_same = number and name_key(name) == name_key(self.cleaned_data["name"])
-        return int(number) if is_same else None
+        is_same = name_key(name) == name_key(self.cleaned_data["name"])
+        return whole_number(number) if is_same else None
 
     def draft(self) -> SeatDraft | None:
         """None for a seat left empty."""
@@ -191,12 +192,14 @@ class PlayForm(FormWithSeats):
 
     def __init__(self, data: QueryDict | None, start: PlayDraft, version: int | None = None):
         super().__init__(data, start.players, **asdict(start), version=version)
+        self.start = start
 
     @property
     def lists_columns(self) -> bool:
         return any(seat["columns"].value() for seat in self.seats)
 
     def draft(self) -> PlayDraft:
-        data, seats = self.cleaned_data, self.seat_drafts()
-        played_on = data["played_on"] or self.initial["played_on"]  # clearing it moves nothing
-        return PlayDraft(seats, played_on, data["variant"], data["location"], data["notes"])
+        """A fact that the form does not ask for stays as it was."""
+        said = {name: self.cleaned_data[name] for name in FACTS if name in self.fields}
+        said["played_on"] = said["played_on"] or self.start.played_on  # clearing it moves nothing
+        return replace(self.start, players=self.seat_drafts(), **said)

@@ -1,13 +1,15 @@
 """Read the change log back: names in place of ids, and what each step altered."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Club, Player
+from tracker.plays.drafts import FACTS, PlayDraft
 from tracker.plays.models import Action, Change, Kind, Play
 
 
@@ -61,13 +63,10 @@ def deleted_plays(club: Club, limit: int = 100) -> list[Change]:
 
 
 def _differences(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:
-    play_labels = {
-        "played_on": _("Date"),
-        "position": _("Number in the day"),
-        "variant": _("Variant"),
-        "location": _("Location"),
-        "notes": _("Notes"),
-    }
+    fields = {**FACTS, "position": Play._meta.get_field("position")}
+    play_labels = {name: str(capfirst(field.verbose_name)) for name, field in fields.items()}
+    # An entry logged before a fact existed had its default.
+    before, after = (asdict(PlayDraft([])) | content for content in (before, after))
     seat_labels = {
         "place": _("place"),
         "columns_claimed": _("count"),

@@ -1,4 +1,4 @@
-"""Plays as stored. Only `tracker.plays.recording` and `tracker.plays.players` write them."""
+"""Plays as stored. They are written through `tracker.plays.writing.Writer` alone."""
 
 from collections.abc import Iterable
 from datetime import date

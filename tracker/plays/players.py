@@ -2,44 +2,51 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TypedDict, Unpack
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db.models import F
 from django.utils.translation import gettext as _
 
 from tracker.clubs.access import Access
 from tracker.clubs.models import Club, Player
 from tracker.clubs.text import clashes, clean_name, name_key, refusal
 from tracker.plays.anonymising import erase
-from tracker.plays.contents import play_content, player_content
+from tracker.plays.contents import player_content
 from tracker.plays.drafts import SeatDraft
-from tracker.plays.models import Action, Kind, Play
+from tracker.plays.models import Action, Play
 from tracker.plays.roster import spelt
-from tracker.plays.writing import StaleVersion, Writer, writing
-from tracker.storage.bulk import batched
+from tracker.plays.writing import StaleVersion, Writer, players_merged, writing
+
+# Beyond `PlayerFields`, since programs written for 1.0.0 could set any column.
+_COLUMNS = {name for field in Player._meta.fields for name in (field.name, field.attname)}
 
 
-def add_player(club: Club, user: User | None, **fields: Any) -> Player:
-    """`fields` are `name`, and optionally `is_retired` and `account`."""
+class PlayerFields(TypedDict, total=False):
+    name: str
+    is_retired: bool
+    account: User | None
+
+
+def add_player(club: Club, user: User | None, **fields: Unpack[PlayerFields]) -> Player:
+    """Add a regular player, given a `name`, and optionally `is_retired` and `account`."""
     with writing(club, user) as writer:
         player = Player(club=club)
-        _assign(player, **fields)
-        _save(writer, player, Action.CREATED)
+        _assign(player, fields)
+        writer.save_player(player, Action.CREATED)
     return player
 
 
-def update_player(player: Player, user: User | None, **fields: Any) -> Player:
+def update_player(player: Player, user: User | None, **fields: Unpack[PlayerFields]) -> Player:
     """Change any of `name`, `is_retired` and `account`, and leave the rest."""
     with writing(player.club, user) as writer:
         player = _current(player)
         before = player_content(player)
-        _assign(player, **fields)
+        _assign(player, fields)
         if player_content(player) == before:
             player.save()  # at most the account changed, which the log does not hold
         else:
-            _save(writer, player, Action.UPDATED)
+            writer.save_player(player, Action.UPDATED)
     return player
 
 
@@ -94,23 +101,18 @@ def merge_players(player: Player, into: Player, user: User | None) -> Player:
     with writing(player.club, user) as writer:
         player, into = _current(player), _current(into)
         check_merge(player, into)
-        play_ids = list(player.seats.order_by("play").values_list("play", flat=True))
-        player.seats.update(player=into)
-        for batch in batched(play_ids, 500):
-            plays = Play.objects.filter(pk__in=batch)
-            plays.update(version=F("version") + 1)
-            moved = list(plays.prefetch_related("seats"))
-            writer.log(Kind.PLAY, Action.UPDATED, map(play_content, moved))
-            writer.touch(min(play.moment for play in moved))
+        writer.move_seats(player, into)
         Player.with_removed.filter(merged_into=player).update(merged_into=into)
         into.user = into.user or player.user
         player.merged_into = into
         remove(writer, [player])
         into.save()
+        players_merged.send(Player, player=player, into=into)
     return into
 
 
 def delete_player(player: Player, user: User | None) -> None:
+    """Remove a player who has no plays."""
     with writing(player.club, user) as writer:
         player = _current(player)
         check_deletable(player)
@@ -118,6 +120,7 @@ def delete_player(player: Player, user: User | None) -> None:
 
 
 def check_deletable(player: Player) -> None:
+    """Refuse a player who has plays."""
     if player.seats.exists():
         message = _("%(name)s has plays, so cannot be deleted. Retire or anonymise them instead.")
         raise ValidationError(message % {"name": player}, code="has_plays")
@@ -128,7 +131,7 @@ def remove(writer: Writer, players: Sequence[Player]) -> None:
     for player in players:
         player.is_removed = True
         _link(player, None)
-        _save(writer, player, Action.DELETED)
+        writer.save_player(player, Action.DELETED)
 
 
 def reseat(seat: SeatDraft) -> SeatDraft:
@@ -141,7 +144,7 @@ def reseat(seat: SeatDraft) -> SeatDraft:
 
 
 def reseat_table(seats: Sequence[SeatDraft]) -> list[SeatDraft]:
-    """Likewise for a whole play. Where two seats now mean one player, the other is a guest's."""
+    """`reseat` a whole play. Where two seats now mean one player, the other is a guest's."""
     players = Player.with_removed.in_bulk([seat.player for seat in seats])
     pairs = [(was, was.merged_into or was) for was in (players[seat.player] for seat in seats)]
     table, seated = list(seats), list[Player]()
@@ -158,6 +161,7 @@ def reseat_table(seats: Sequence[SeatDraft]) -> list[SeatDraft]:
 
 
 def check_merge(player: Player, into: Player) -> None:
+    """Refuse a merge into a guest, into another club, or of two who sat in one play."""
     if into == player or into.club_id != player.club_id or into.is_guest:
         raise refusal("into", "invalid", _("Choose another regular player of this club."))
     if shared := Play.objects.filter(seats__player=player).filter(seats__player=into).first():
@@ -166,12 +170,14 @@ def check_merge(player: Player, into: Player) -> None:
         raise refusal("into", "shared_play", message % values)
 
 
-def _assign(player: Player, **fields: Any) -> None:
+def _assign(player: Player, fields: PlayerFields) -> None:
     for name, value in fields.items():
         if name == "account":
-            _link(player, value)
-        else:
+            _link(player, fields["account"])
+        elif name in _COLUMNS:
             setattr(player, name, value)
+        else:
+            raise TypeError(f"A player has no {name!r}: give name, is_retired or account.")
     check_player(player)
 
 
@@ -179,11 +185,6 @@ def _link(player: Player, account: User | None) -> None:
     """Linking another account says that the last one was a mistake, so that is not kept."""
     if account != player.user:
         player.user, player.former_user = account, None if account else player.user
-
-
-def _save(writer: Writer, player: Player, action: Action) -> None:
-    player.save()
-    writer.log(Kind.PLAYER, action, [player_content(player)])
 
 
 def _current(player: Player) -> Player:

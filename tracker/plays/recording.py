@@ -10,31 +10,29 @@ from dataclasses import replace
 from typing import Literal
 
 from django.contrib.auth.models import User
-from django.db.models import F
 from django.utils.translation import gettext as _
 
 from games.results import Finish
 from tracker.clubs.models import Club, Player
 from tracker.plays import players
 from tracker.plays.checking import CheckedPlay, check_play
-from tracker.plays.contents import play_content
-from tracker.plays.drafts import PlayDraft
-from tracker.plays.models import Action, Change, Kind, Play, Seat
-from tracker.plays.storing import add_plays, replace_play
+from tracker.plays.drafts import PlayDraft, facts_of
+from tracker.plays.models import Change, Kind, Play
 from tracker.plays.writing import StaleVersion, Writer, play_restored, writing
 from tracker.storage.bulk import batched
 
 
 def record_play(club: Club, draft: PlayDraft, user: User | None, request_key: str = "") -> Play:
-    """Repeating a `request_key` returns the play that it first recorded."""
+    """Check and store a play. Repeating a `request_key` returns the play that it first recorded."""
     with writing(club, user) as writer:
         if earlier := recorded_under(club, user, request_key):
             return earlier
-        (play,) = add_plays(writer, [check_play(club, draft)], _digest(user, request_key))
+        (play,) = writer.add_plays([check_play(club, draft)], _digest(user, request_key))
     return play
 
 
 def recorded_under(club: Club, user: User | None, request_key: str) -> Play | None:
+    """The play that this account recorded under the key, if any, even if since deleted."""
     if not request_key:
         return None
     # The second condition is the partial index's own; SQLite will not infer it.
@@ -45,13 +43,13 @@ def recorded_under(club: Club, user: User | None, request_key: str) -> Play | No
 def correct_play(
     play: Play, draft: PlayDraft, user: User | None, version: int | None = None
 ) -> Play:
-    """A draft that says what the play already says changes nothing, not even the version."""
+    """Make a play say what the draft says. If it does already, not even its version changes."""
     with writing(play.club, user) as writer:
         play = _current(play, version)
         checked = check_play(play.club, draft, play_id=play.pk)
         if not restates(checked, play):
             guests = [seat.player for seat in play.seats.all() if seat.player.is_guest]
-            replace_play(writer, play, checked, Action.UPDATED)
+            writer.replace_play(play, checked)
             players.remove(writer, [guest for guest in guests if guest not in checked.players])
     return _reread(play)
 
@@ -71,17 +69,12 @@ def move_play(
         else:
             neighbour = day.filter(position__gt=play.position).first()
         if neighbour:
-            day.filter(pk=play.pk).update(position=0)  # out of the way of the unique constraint
-            play.position, neighbour.position = neighbour.position, play.position
-            for moved in (neighbour, play):
-                moved.version += 1
-                moved.save()
-                writer.touch(moved.moment)
-                writer.log(Kind.PLAY, Action.UPDATED, [play_content(moved)])
+            writer.swap_plays(play, neighbour)
     return play
 
 
 def delete_play(play: Play, user: User | None, version: int | None = None) -> None:
+    """Take a play out of the results. `restore_play` brings it back."""
     with writing(play.club, user) as writer:
         withdraw_plays(writer, [_current(play, version).pk])
 
@@ -90,33 +83,26 @@ def withdraw_plays(writer: Writer, ids: Iterable[int]) -> None:
     """Delete those of the club's plays that are not deleted yet."""
     for batch in batched(ids, 500):
         plays = list(writer.club.plays.filter(pk__in=batch).with_seats())
-        for play in plays:
-            play.is_deleted = True
-            play.version += 1
-            writer.touch(play.moment)
-        writer.log(Kind.PLAY, Action.DELETED, map(play_content, plays))
         guests = [s.player for play in plays for s in play.seats.all() if s.player.is_guest]
-        Seat.objects.filter(play__in=plays).delete()
-        Play.objects.filter(pk__in=[play.pk for play in plays]).update(
-            is_deleted=True, version=F("version") + 1
-        )
+        writer.delete_plays(plays)
         players.remove(writer, guests)
 
 
 def restore_play(play: Play, user: User | None) -> Play:
+    """Bring a deleted play back, in its old place and with its players as they are now."""
     with writing(play.club, user) as writer:
         play = _reread(play)
         if play.is_deleted:
             draft = _as_deleted(play)
             seats = players.reseat_table(draft.players)
             checked = check_play(play.club, replace(draft, players=seats), play_id=play.pk)
-            replace_play(writer, play, checked, Action.RESTORED)
+            writer.replace_play(play, checked)
             play_restored.send(Play, play=play)
     return _reread(play)
 
 
 def restoring_notice(play: Play) -> str:
-    """Ask before restoring: what will differ from the play as it was deleted, if anything."""
+    """What restoring would change from the play as it was deleted, in words; empty if nothing."""
     if not play.is_deleted:
         return ""
     before = _as_deleted(play).players
@@ -141,8 +127,7 @@ def restates(checked: CheckedPlay, play: Play) -> bool:
         return finish._replace(columns=finish.columns or None)  # a count of 0 implies no columns
 
     return (
-        (checked.played_on, checked.variant, checked.location, checked.notes)
-        == (play.played_on, play.variant_id, play.location, play.notes)
+        checked.facts == facts_of(play)
         and checked.result.places_assigned == play.places_assigned
         and {player: facts(finish) for player, finish in checked.seats()}
         == {seat.player_id: facts(seat.finish) for seat in play.seats.all()}
@@ -150,6 +135,7 @@ def restates(checked: CheckedPlay, play: Play) -> bool:
 
 
 def check_version(play: Play, version: int | None) -> None:
+    """Raise `StaleVersion` if the play is deleted, or a version is given that is not its own."""
     if play.is_deleted:
         raise StaleVersion(_("Someone else has deleted this play."))
     if version is not None and version != play.version:

@@ -1,6 +1,6 @@
-"""The frame around every write to a club: one transaction, one writer, every change logged."""
+"""The one door to a club's plays: one transaction, one writer, every change logged."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,9 +12,12 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from tracker.clubs.membership import lock_club
-from tracker.clubs.models import Club
+from tracker.clubs.models import Club, Player
 from tracker.clubs.revisions import renew_revision
-from tracker.plays.models import Action, Change, Kind, Moment
+from tracker.plays import storing
+from tracker.plays.checking import CheckedPlay
+from tracker.plays.contents import player_content
+from tracker.plays.models import Action, Change, Kind, Moment, Play
 from tracker.storage.bulk import insert_rows
 
 history_changed = Signal()
@@ -22,6 +25,9 @@ history_changed = Signal()
 
 play_restored = Signal()
 """Sent inside the writer's transaction, with the `play` that someone has brought back."""
+
+players_merged = Signal()
+"""Sent inside the writer's transaction, with the `player` who is now the one called `into`."""
 
 
 class StaleVersion(ValidationError):
@@ -32,13 +38,50 @@ class StaleVersion(ValidationError):
 
 
 class Writer:
+    """Stores plays and players, and logs each change. `writing` makes one."""
+
     def __init__(self, club: Club, user: User | None) -> None:
         self.club = club
         self.user = user
         self.has_written = False
         self.earliest: Moment | None = None
 
+    def add_plays(self, checked: Sequence[CheckedPlay], request_key: str = "") -> list[Play]:
+        """Add plays, and their new players, after any already on their days, in the order given."""
+        return storing.add_plays(self, checked, request_key)
+
+    def replace_play(self, play: Play, checked: CheckedPlay) -> None:
+        """Make a play say something else. A deleted one comes back."""
+        action = Action.RESTORED if play.is_deleted else Action.UPDATED
+        storing.replace_play(self, play, checked, action)
+
+    def swap_plays(self, play: Play, other: Play) -> None:
+        """Exchange the places of two plays of one day."""
+        storing.swap_plays(self, play, other)
+
+    def delete_plays(self, plays: Sequence[Play]) -> None:
+        """Mark plays as deleted. Their seats live on in the change log."""
+        storing.delete_plays(self, plays)
+
+    def release_uuids(self, ids: Iterable[int]) -> None:
+        """Give deleted plays new UUIDs, so that a file can bring the old ones in again."""
+        storing.release_uuids(self, ids)
+
+    def add_players(self, players: Iterable[Player]) -> None:
+        """Save those of the players who are not saved yet."""
+        storing.add_new_players(self, players)
+
+    def save_player(self, player: Player, action: Action) -> None:
+        """Save one player, and log it as that action."""
+        player.save()
+        self.log(Kind.PLAYER, action, [player_content(player)])
+
+    def move_seats(self, player: Player, into: Player) -> None:
+        """Give all of one player's seats to another."""
+        storing.move_seats(self, player, into)
+
     def log(self, kind: Kind, action: Action, contents: Iterable[dict[str, Any]]) -> None:
+        """Add a change to the club's log for each of the contents."""
         last = self.club.changes.aggregate(last=Max("number"))["last"] or 0
         now, user_id = timezone.now(), self.user.pk if self.user else None
         rows = [
@@ -57,6 +100,7 @@ class Writer:
 
 @contextmanager
 def writing(club: Club, user: User | None) -> Iterator[Writer]:
+    """Lock the club and give its writer. On leaving, ratings follow and all is committed."""
     with transaction.atomic():
         lock_club(club)
         writer = Writer(club, user)

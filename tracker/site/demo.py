@@ -17,7 +17,6 @@ from tracker.live.scoring import enter, store_game
 from tracker.plays.checking import check_play
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.roster import Roster
-from tracker.plays.storing import add_plays
 from tracker.plays.writing import writing
 from tracker.rankings.models import Season
 from tracker.rankings.seasons import save_season
@@ -50,7 +49,7 @@ def create_demo() -> Club:
     roster = Roster(club, [])
     drafts = _a_year_of_nights(club.today(), Random(1980))
     with writing(club, None) as writer:
-        add_plays(writer, [check_play(club, draft, roster=roster) for draft in drafts])
+        writer.add_plays([check_play(club, draft, roster=roster) for draft in drafts])
     _score_live(club, Random(7), finished=True)
     _score_live(club, Random(12), finished=False)
     for season in _quarters(club):

@@ -9,6 +9,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from tracker.web.error_pages import error_response
+from tracker.web.numbers import whole_number
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -30,8 +31,8 @@ class BodyLimitMiddleware(MiddlewareMixin):
 
     def process_view(self, request: HttpRequest, view: Any, *rest: Any) -> HttpResponse | None:
         limit = getattr(view, "max_body", settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
-        length = request.headers.get("Content-Length", "")
-        if not length.isdecimal() or int(length[:20]) <= limit + _WRAPPING:
+        length = whole_number(request.headers.get("Content-Length"))
+        if length is None or length <= limit + _WRAPPING:
             return None
         detail = _("The limit here is %(limit)d MB.") % {"limit": limit // 2**20}
         return error_response(request, 413, _("Too much at once"), detail)

@@ -9,7 +9,7 @@ from tracker.clubs.models import Club, Player
 from tracker.clubs.similar import NameMatcher
 from tracker.clubs.text import APOSTROPHES, NAME_LENGTH, clean_name, name_key, spelling_key
 from tracker.exchange.importing.report import NewPlayer
-from tracker.exchange.models import Import, PlayerKey, digest
+from tracker.exchange.models import Import, PlayerKey, digest, own_keys
 from tracker.exchange.reading import Person, Reading
 from tracker.exchange.sealing import PlayersByKey
 from tracker.plays.drafts import SeatDraft
@@ -21,14 +21,14 @@ NEAR_MATCHES = 200
 class Cast:
     def __init__(self, club: Club, reading: Reading, same_as: Mapping[str, str]) -> None:
         self.club = club
-        everyone = list(Player.with_removed.filter(club=club, is_guest=False))
-        present = {player.pk: player for player in everyone if not player.is_removed}
-        now = {p.pk: present.get(p.merged_into_id or p.pk) for p in everyone}
+        present = {player.pk: player for player in club.players.regulars()}
         self.roster = Roster(club, present.values())
         self._existing_names = [player.name for player in present.values()]
-        self._known = PlayersByKey({digest(f"uuid:{p.uuid}"): now[p.pk] for p in everyone})
-        self._known |= {_key(Person(p.name)): now[p.pk] for p in everyone if now[p.pk]}
-        self._known |= {k: now.get(pk) for k, pk in club.player_keys.values_list("key", "player")}
+        self._known = PlayersByKey(
+            {key: one for one in present.values() for key in own_keys(one.uuid, one.name)}
+        )
+        stored = club.player_keys.values_list("key", "player")
+        self._known |= {key: present.get(pk) for key, pk in stored}
         self._meant = {spelling_key(typed): meant for typed, meant in same_as.items()}
         listed = [*reading.distinct_names, *(person.name for person in reading.people)]
         self._distinct = set(map(spelling_key, listed))

@@ -19,7 +19,6 @@ from tracker.exchange.sealing import SealedPlays
 from tracker.plays.checking import CheckedPlay, check_play
 from tracker.plays.drafts import PlayDraft
 from tracker.plays.models import Play
-from tracker.plays.storing import add_plays
 from tracker.storage.bulk import insert_rows
 
 _name_key = lru_cache(maxsize=4096)(name_key)
@@ -60,7 +59,7 @@ class PlayImporter:
         report.added += len(new)
         report.sample += [checked for checked, _keys in new[: SAMPLE_PLAYS - len(report.sample)]]
         if new and job.writer:
-            plays = add_plays(job.writer, [checked for checked, _keys in new])
+            plays = job.writer.add_plays([checked for checked, _keys in new])
             rows = (
                 (job.club.pk, key, play.pk, job.record.pk)
                 for play, (_checked, keys) in zip(plays, new, strict=True)

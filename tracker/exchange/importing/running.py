@@ -4,7 +4,6 @@ Each raises `UnreadableFile` for a file that is refused as a whole.
 """
 
 import re
-from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -27,9 +26,7 @@ from tracker.exchange.reading import (
 )
 from tracker.exchange.sealing import seal_new_keys
 from tracker.plays import players
-from tracker.plays.models import Play
 from tracker.plays.recording import withdraw_plays
-from tracker.plays.storing import add_new_players
 from tracker.plays.writing import writing
 from tracker.rankings.seasons import delete_season
 from tracker.storage.bulk import batched
@@ -56,7 +53,7 @@ def import_file(
         if report.mistakes and not choices.skip_invalid:
             raise HasMistakes(report)
         if report.adds_anything:
-            add_new_players(writer, job.cast.newcomers)
+            writer.add_players(job.cast.newcomers)
             job.cast.remember(job.record)
             seal_new_keys(job.record)
             job.record.added = report.added
@@ -81,8 +78,7 @@ def undo_import(record: Import, user: User | None) -> None:
             delete_season(season, user)
         plays = sorted(set(record.play_keys.values_list("play", flat=True)))
         withdraw_plays(writer, plays)
-        for ids in batched(plays, BATCH):  # frees the file's uuids for another import
-            Play.with_deleted.bulk_update([Play(pk=pk, uuid=uuid4()) for pk in ids], ["uuid"])
+        writer.release_uuids(plays)
         record.play_keys.all().delete()
         record.player_keys.all().delete()
         record.is_undone = True
@@ -127,7 +123,7 @@ def _cast_everyone(job: Job) -> None:
         if job.reading.adds_everyone:
             job.cast.admit([player])
     if job.writer:
-        add_new_players(job.writer, job.cast.newcomers)
+        job.writer.add_players(job.cast.newcomers)
 
 
 def _file_order(remark: Remark) -> int:

@@ -6,10 +6,11 @@ from datetime import date
 from typing import Any, TypeVar
 from uuid import UUID
 
+from django.db import models
 from django.utils.translation import gettext as _
 
 from games.logbook import ENTRY_TYPES, Entry, read_entry
-from games.variants import STANDARD, VARIANTS
+from games.variants import VARIANTS
 from tracker.clubs.models import Measure
 from tracker.exchange.readers.json_files import Sections
 from tracker.exchange.reading import (
@@ -24,10 +25,11 @@ from tracker.exchange.reading import (
 )
 from tracker.exchange.writers.topout import VERSION
 from tracker.live.models import MAX_EVENTS, Mode, Status
-from tracker.plays.drafts import PlayDraft, SeatDraft
+from tracker.plays.drafts import FACTS, PlayDraft, SeatDraft
 
 Value = TypeVar("Value")
 People = dict[str, Person]
+_UNSAID = PlayDraft([])
 
 _REQUIRED: Any = object()
 
@@ -149,15 +151,19 @@ def _play(where: str, record: Any, people: People) -> Found:
         )
         for seat, who in seated
     ]
-    draft = PlayDraft(
-        seats,
-        _parsed(record, "played_on", date.fromisoformat),
-        _get(record, "variant", str, STANDARD.slug),
-        _get(record, "location", str, ""),
-        _get(record, "notes", str, ""),
-        _parsed(record, "uuid", UUID),
-    )
+    facts = {name: _fact(record, name) for name in FACTS}
+    draft = PlayDraft(seats, uuid=_parsed(record, "uuid", UUID), **facts)
     return Found(where, draft, people=[None if isinstance(p, str) else p for _seat, p in seated])
+
+
+def _fact(record: Any, name: str) -> Any:
+    """A file from before a fact existed gives its default."""
+    field = FACTS[name]
+    if isinstance(field, models.DateField):
+        return _parsed(record, name, date.fromisoformat)
+    kinds = [(models.BooleanField, bool), (models.IntegerField, int)]
+    kind = next((kind for base, kind in kinds if isinstance(field, base)), str)
+    return _get(record, name, kind, getattr(_UNSAID, name))
 
 
 def _live_game(where: str, record: Any, people: People) -> FoundLiveGame:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time, timedelta
 from itertools import groupby
-from operator import attrgetter
 from typing import Any
 from uuid import NAMESPACE_URL, UUID, uuid5
 
@@ -84,7 +83,7 @@ class _File:
         self.locations: dict[str, Record] = {}
 
     def plays(self, club: Club) -> Iterator[Record]:
-        for day, plays in groupby(recorded_plays(club), attrgetter("played_on")):
+        for day, plays in groupby(recorded_plays(club), lambda play: play.facts["played_on"]):
             noon = datetime.combine(day, _NOON)
             for index, play in enumerate(plays):
                 # Topout keeps no time of day: these only hold the day's order.
@@ -92,6 +91,7 @@ class _File:
                 yield self._play(play, moment.isoformat(" "))
 
     def _play(self, play: RecordedPlay, moment: str) -> Record:
+        location, variant = play.facts["location"], play.facts["variant"]
         ranked = play.places_assigned or all(
             seat.finish.winner or seat.finish.columns_claimed is not None for seat in play.seats
         )
@@ -113,9 +113,9 @@ class _File:
             "scoringSetting": 0,
             "playerScores": [self._seat(seat, ranked) for seat in play.seats],
             "expansionPlays": [],
-            **({"locationRefId": self._location(play.location)} if play.location else {}),
-            "board": "" if play.variant == STANDARD.slug else VARIANTS[play.variant].name,
-            "comments": play.notes,
+            **({"locationRefId": self._location(location)} if location else {}),
+            "board": "" if variant == STANDARD.slug else VARIANTS[variant].name,
+            "comments": play.facts["notes"],
         }
 
     def _seat(self, seat: RecordedSeat, ranked: bool) -> Record:

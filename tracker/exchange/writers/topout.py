@@ -37,10 +37,7 @@ def _list(key: str, records: Iterable[Any]) -> Iterator[str]:
 def _play(play: RecordedPlay) -> dict[str, Any]:
     return {
         "uuid": play.uuid,
-        "played_on": play.played_on,
-        "variant": play.variant,
-        "location": play.location,
-        "notes": play.notes,
+        **play.facts,
         "places_assigned": play.places_assigned,
         "players": [_seat(seat) for seat in play.seats],
     }

@@ -13,6 +13,7 @@ from tracker.live.models import LiveGame, Status
 from tracker.plays.drafts import SeatDraft
 from tracker.plays.picking import picker
 from tracker.plays.questions import doubts_about_names
+from tracker.web.numbers import whole_number
 
 LISTED_GAMES = 20
 
@@ -45,9 +46,8 @@ def lobby(request: ClubRequest, club: Club) -> HttpResponse:
 
 
 def _game_to_rematch(request: ClubRequest, club: Club) -> LiveGame | None:
-    number = request.GET.get("rematch", "")
-    games = club.live_games.with_seats()
-    return games.filter(pk=number[:18]).first() if number.isdecimal() else None
+    number = whole_number(request.GET.get("rematch"))
+    return club.live_games.with_seats().filter(pk=number).first() if number else None
 
 
 def _start_form(data: QueryDict | None, earlier: LiveGame | None) -> StartForm:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from games.notation import UnreadableColumns, read_columns, write_columns
 from tracker.clubs.membership import lock_club
 from tracker.plays.checking import check_play
-from tracker.plays.drafts import PlayDraft, SeatDraft
+from tracker.plays.drafts import PlayDraft, SeatDraft, facts_of
 from tracker.plays.forms import SeatFields, seat_initial, submission_field
 from tracker.plays.models import Play, Seat
 from tracker.plays.questions import changed_players
@@ -77,9 +77,8 @@ class SeatAdminForm(SeatFields, forms.ModelForm):
 
 class SeatFormSet(forms.BaseInlineFormSet):
     def draft(self) -> PlayDraft:
-        play = self.instance
         seats = [seat for form in self._kept_forms() if (seat := form.draft())]
-        return PlayDraft(seats, play.played_on, play.variant_id, play.location, play.notes)
+        return PlayDraft(seats, **facts_of(self.instance))
 
     def clean(self) -> None:
         if any(self.errors) or not self.instance.club_id:

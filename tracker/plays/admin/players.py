@@ -46,7 +46,7 @@ class PlayerAdmin(ClubDataAdmin, StaleCheckedAdmin):
         return ["club", "name"] if obj and obj.is_guest else self.fields
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
-        fields = {"name": obj.name, "account": obj.user, "is_retired": obj.is_retired}
+        fields = players.PlayerFields(name=obj.name, account=obj.user, is_retired=obj.is_retired)
         if change:
             players.update_player(obj, author(request), **fields)
         else:

@@ -13,6 +13,7 @@ from games.variants import MAX_PLAYERS, MIN_PLAYERS
 from tracker.plays import recording
 from tracker.plays.admin.base import ClubDataAdmin, author
 from tracker.plays.admin.forms import PlayAdminForm, SeatAdminForm, SeatFormSet
+from tracker.plays.drafts import FACTS, TEXTS
 from tracker.plays.forms import request_key
 from tracker.plays.history import seats_as_deleted, steps_of
 from tracker.plays.models import Play, Seat
@@ -71,7 +72,7 @@ class PlayAdmin(ClubDataAdmin):
     list_display = ["played_on", "position", "club", "result", "variant", "location"]
     list_filter = ["club", "variant", PlayerCountFilter, "played_on", StateFilter]
     list_select_related = ["club", "variant"]
-    search_fields = ["seats__player__name__holds", "location", "notes"]
+    search_fields = ["seats__player__name__holds", *TEXTS]
     ordering = ["-id"]  # latest logged first; no index orders the dates of all clubs together
     show_full_result_count = False
     actions = ["restore", "move_earlier", "move_later"]
@@ -98,7 +99,7 @@ class PlayAdmin(ClubDataAdmin):
         return super().change_view(request, object_id, *args, **kwargs)
 
     def get_fields(self, request: HttpRequest, obj: Play | None = None) -> Any:
-        fields = ["club", "played_on", "variant", "location", "notes"]
+        fields = ["club", *FACTS]
         hidden = ["seen_version", "submission"] if self._can_edit(request, obj) else []
         return [*fields, *(self.readonly_fields if obj else []), *hidden]
 

@@ -13,6 +13,7 @@ from tracker.clubs.models import Club, Role
 from tracker.clubs.submitting import errors_as_messages
 from tracker.plays import recording
 from tracker.plays.models import Play
+from tracker.web.numbers import whole_number
 
 
 @club_view(Role.MEMBER)
@@ -54,5 +55,4 @@ def move_play(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
 
 
 def _seen_version(request: ClubRequest) -> int | None:
-    version = request.POST.get("version", "")
-    return int(version[:18]) if version.isdecimal() else None
+    return whole_number(request.POST.get("version"))

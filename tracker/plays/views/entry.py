@@ -24,6 +24,7 @@ from tracker.plays.models import Play
 from tracker.plays.views.play_form import PlayFormView
 from tracker.web import outbox
 from tracker.web.marks import repeatable
+from tracker.web.numbers import whole_number
 
 
 class LogPlay(PlayFormView):
@@ -73,11 +74,10 @@ class LogPlay(PlayFormView):
     def _starting_point(self) -> PlayDraft:
         """An empty form, the next play of an earlier one's night, or its rematch today."""
         query, today = self.request.GET, self.club.today()
-        number = query.get("rematch") or query.get("after") or ""
-        plays = self.club.plays.with_seats()
-        if not number.isdecimal() or not (earlier := plays.filter(pk=number[:18]).first()):
+        number = whole_number(query.get("rematch") or query.get("after"))
+        if not (earlier := self.club.plays.with_seats().filter(pk=number or 0).first()):
             return PlayDraft([], today)
-        night = replace(PlayDraft.of(earlier), players=[], notes="")
+        night = PlayDraft([], earlier.played_on, earlier.variant_id, earlier.location)
         if "rematch" not in query:
             return night
         location = night.location if (today - earlier.played_on).days <= 1 else ""

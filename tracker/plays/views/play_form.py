@@ -32,6 +32,7 @@ from tracker.plays.picking import picker
 from tracker.plays.questions import Question, doubts_about_names
 from tracker.plays.writing import StaleVersion
 from tracker.web import outbox
+from tracker.web.numbers import whole_number
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -106,8 +107,7 @@ class PlayFormView(View):
                 self.take_back(*earlier)
             except ValidationError as refusal:
                 return outbox.refused(refusal.messages[0], play=earlier[0].get_absolute_url())
-        number = self.request.POST["drop"]
-        twin = self.club.plays.filter(pk=number[:18]).first() if number.isdecimal() else None
+        twin = self.club.plays.filter(pk=whole_number(self.request.POST["drop"]) or 0).first()
         return redirect(twin or self.cancel_url())
 
     def ask_about_names(self, form: PlayForm, play_id: int | None = None) -> None:

@@ -8,8 +8,10 @@ from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Role
 from tracker.live.lineup import lineup_by_place, result_board
 from tracker.live.replays import replay_of
+from tracker.plays.drafts import facts_of
 from tracker.plays.history import deleted_plays, steps_of
 from tracker.plays.models import Play
+from tracker.plays.privacy import for_strangers
 from tracker.rankings.filters import PlayFilter, offer_players
 from tracker.rankings.leaderboard import after_play
 from tracker.rankings.statistics.rated_plays import with_rated_seats
@@ -51,6 +53,7 @@ def play_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         "has_earlier": same_day.filter(position__lt=play.position).exists(),
         "has_later": same_day.filter(position__gt=play.position).exists(),
         "steps": steps_of(play) if member else [],
+        "facts": facts_of(play) if member else for_strangers("play", facts_of(play)),
         "replay": replay,
         "moves": after_play(play) if member and "saved" in request.GET else [],
     }
