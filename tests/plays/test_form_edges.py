@@ -21,6 +21,7 @@ from tests.factories import (
 from tests.plays.test_form import ADA_WINS, NEW, edit_form
 from tracker.plays import players, recording
 from tracker.plays.drafts import SeatDraft
+from tracker.plays.models import Change
 
 
 def test_a_rematch_of_an_old_play_is_today_and_not_at_its_location(club, web):
@@ -114,6 +115,18 @@ def test_a_form_comes_back_after_a_lapsed_login_and_is_not_sent_by_itself(club):
     assert not phone.get(NEW).context["form"].is_bound
     phone.post(NEW, untouched(form, *form.seats))
     assert club.plays.get().notes == "What a night"
+
+
+def test_a_stale_correction_takes_up_a_fact_that_is_newer_than_the_play(club, web):
+    play = log(club, "Ada", "Ben")
+    entry = Change.objects.get(kind="play")
+    del entry.content["location"]
+    entry.save()
+    url, shown = f"{play.get_absolute_url()}edit/", edit_form(web, play)
+    recording.correct_play(play, draft("Ada", "Ben", location="Attic"), None)
+    form = web.post(url, shown | {"notes": "Close"}).context["form"]
+    web.post(url, untouched(form, *form.seats))
+    assert club.plays.values_list("location", "notes").get() == ("Attic", "Close")
 
 
 def test_a_stale_correction_takes_up_what_it_did_not_touch(club, web):

@@ -6,6 +6,7 @@ after an earlier sending has arrived unknown to the phone, so the later one amen
 
 import re
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from django.core.exceptions import ValidationError
@@ -24,7 +25,7 @@ from tracker.clubs.unsent import take_unsent
 from tracker.plays import lookalikes, recording
 from tracker.plays.board import Board
 from tracker.plays.checking import check_play
-from tracker.plays.drafts import PlayDraft
+from tracker.plays.drafts import FACTS, PlayDraft
 from tracker.plays.forms import PlayForm
 from tracker.plays.history import HistoryStep, steps_of
 from tracker.plays.models import Play
@@ -175,7 +176,18 @@ class PlayFormView(View):
 
 def _untouched_fields(form: PlayForm, steps: Sequence[HistoryStep], seen: int) -> dict[str, Any]:
     """The latest values of the fields that the person left as they were shown."""
-    contents = {step.change.content["version"]: step.change.content for step in steps}
-    shown, latest = contents.get(seen, {}), steps[0].change.content
-    posted = {name: str(value).replace("\r\n", "\n") for name, value in form.cleaned_data.items()}
-    return {name: latest[name] for name in posted if shown.get(name) == posted[name]}
+    defaults = asdict(PlayDraft([]))  # an older entry lacks the newer facts
+    contents = {step.change.content["version"]: defaults | step.change.content for step in steps}
+    shown, latest = contents.get(seen, {}), defaults | steps[0].change.content
+    return {
+        name: _as_posted(latest[name])
+        for name in FACTS.keys() & form.cleaned_data.keys() & shown.keys()
+        if _as_posted(shown[name]) == _as_posted(form.cleaned_data[name])
+    }
+
+
+def _as_posted(value: object) -> str:
+    """What a control that holds this value sends."""
+    if isinstance(value, bool):
+        return "on" if value else ""
+    return "" if value is None else str(value).replace("\r\n", "\n")
