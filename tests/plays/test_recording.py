@@ -5,6 +5,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 
+from games.variants import VARIANTS
 from tests.factories import DAY, at_once, draft, log, make_club, places, player
 from tracker.plays import players, recording
 from tracker.plays.drafts import PlayDraft, SeatDraft
@@ -18,8 +19,7 @@ def order(club):
 
 
 def test_every_variant_has_a_row(db):
-    slugs = ["standard", "four-columns", "five-columns", "jumping", "forced-move"]
-    assert [variant.slug for variant in Variant.objects.all()] == slugs
+    assert [variant.slug for variant in Variant.objects.all()] == list(VARIANTS)
 
 
 def test_unknown_is_null_and_a_list_gives_the_count(club):
