@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from tests import one_door, postgres
 from tests.factories import api_as, make_club, make_user
-from tests.installation import Installation
+from tests.installation import LEAN_MANAGE, Installation
 from tracker.security import counters
 from tracker.site.static_files import StaticFilesMiddleware
 
@@ -119,11 +119,22 @@ def postgres_server():
         yield server
 
 
-@pytest.fixture
-def installation(tmp_path):
+@pytest.fixture(scope="session")
+def install(tmp_path_factory):
+    """Makes installations, each in a new folder unless it is given one."""
     if os.name == "nt":
         pytest.skip("Tests with real processes need process groups")
-    return Installation(tmp_path)
+
+    def install_one(folder=None, **options):
+        folder = folder or tmp_path_factory.mktemp("installation")
+        return Installation(folder, command=LEAN_MANAGE, **options)
+
+    return install_one
+
+
+@pytest.fixture
+def installation(install, tmp_path):
+    return install(tmp_path)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -15,6 +15,7 @@ from pathlib import Path
 from tests.postgres import free_port
 
 MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
+LEAN_MANAGE = [sys.executable, str(Path(__file__).with_name("lean_manage.py"))]
 
 
 @dataclass

@@ -7,11 +7,11 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.network import PLAIN_HOST, Network
-from tests.installation import Installation
 
 PHONE = {"width": 390, "height": 844}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 LOCAL = ["--no-proxy-server", f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"]
+NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # an emulated one is slower than none
 ROOT = Path(__file__).parents[2]
 
 
@@ -21,18 +21,19 @@ def find_chromium(preferred="chromium-headless-shell"):
     return next(filter(None, map(shutil.which, names)), None)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
+    """Not for the session: Django refuses queries while Playwright's event loop runs."""
     if not (path := find_chromium()):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET + LOCAL)
+        yield playwright.chromium.launch(executable_path=path, args=QUIET + LOCAL + NO_GPU)
 
 
 @pytest.fixture(scope="session")
-def founded(tmp_path_factory):
+def founded(install):
     """A data folder to copy, sessions and tokens: olive owns public Crag, and max is a member."""
-    original = Installation(tmp_path_factory.mktemp("founded"), PYTHONPATH=str(ROOT))
+    original = install()
     original.run("migrate")
     output = original.run("shell", "--command", "import tests.browser.founding")
     return original.data, *json.loads(output.splitlines()[-1])
@@ -46,9 +47,9 @@ def server(installation, founded):
 
 
 @pytest.fixture(scope="session")
-def shared_server(tmp_path_factory, founded):
+def shared_server(install, founded):
     """For tests that each have a club or a game of their own, and so need no fresh start."""
-    installation = Installation(tmp_path_factory.mktemp("shared"))
+    installation = install()
     shutil.copytree(founded[0], installation.data)
     with installation.serve() as running:
         running.installation, running.tokens = installation, founded[2]

@@ -2,22 +2,21 @@ import shutil
 
 import pytest
 
-from tests.installation import Installation
 from tests.releases.make import fill
 
 
 @pytest.fixture(scope="session")
-def sqlite_sample(tmp_path_factory):
+def sqlite_sample(install):
     """For reading and copying only."""
-    topout = Installation(tmp_path_factory.mktemp("sample"))
+    topout = install()
     fill(topout)
     return topout
 
 
 @pytest.fixture(scope="session")
-def postgres_sample(tmp_path_factory, postgres_server):
+def postgres_sample(install, postgres_server):
     url = postgres_server.new_database()
-    fill(Installation(tmp_path_factory.mktemp("sample"), url))
+    fill(install(database_url=url))
     return url
 
 
@@ -34,5 +33,5 @@ def on_postgresql(installation, postgres_server, postgres_sample):
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def on_either(request):
+def on_either(request, installation):
     return request.getfixturevalue(f"on_{request.param}")

@@ -1,6 +1,5 @@
 """Upgrades, moves and lost databases, with real processes."""
 
-from tests.installation import Installation
 from tests.operations.trials import post_play
 from tests.releases.sample import API, TOKEN
 from tracker.backups import archive
@@ -23,9 +22,9 @@ def answers(server):
     return replies["changes"]["cursor"], {path: replies[path]["results"] for path in paths}
 
 
-def test_from_sqlite_to_postgresql_and_back(on_sqlite, postgres_server, tmp_path):
-    away = Installation(tmp_path / "away", postgres_server.new_database())
-    back = Installation(tmp_path / "back")
+def test_from_sqlite_to_postgresql_and_back(on_sqlite, postgres_server, install, tmp_path):
+    away = install(database_url=postgres_server.new_database())
+    back = install()
     on_sqlite.run("backup", tmp_path / "there")
     away.run("restore", tmp_path / "there")
     away.run("backup", tmp_path / "again")
