@@ -5,7 +5,7 @@ import pytest
 from django.core.cache import cache
 from django.db import connection
 from django.test import Client
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 from tests import one_door, postgres
 from tests.factories import api_as, make_club, make_user
@@ -31,19 +31,48 @@ EITHER_DATABASE = (
     "tests/live/test_replays.py",
     "tests/live/test_table.py",
 )
+# What --quick leaves out, to stay under a minute.
+SLOW_FOLDERS = (
+    "tests/browser/",
+    "tests/live/",
+    "tests/operations/",
+    "tests/releases/",
+    "tests/security/",
+)
+SLOW_FIXTURES = {"install", "postgres_server", "transactional_db"}
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+    parser.addoption("--quick", action="store_true", help="leave out the tests marked slow")
+
+
+def is_slow(item):
+    database = item.get_closest_marker("django_db")
+    return (
+        item.nodeid.startswith(SLOW_FOLDERS)
+        or SLOW_FIXTURES & set(item.fixturenames)
+        or hasattr(item.module, "Installation")
+        or (database and database.kwargs.get("transaction"))
+        or is_hypothesis_test(item.obj)
+    )
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     for item in items:
-        if {"db", "transactional_db"} & set(item.fixturenames):
+        by_fixture = {"db", "transactional_db"} & set(item.fixturenames)
+        if by_fixture or item.get_closest_marker("django_db"):
             item.add_marker("uses_database")
         if item.nodeid.startswith(EITHER_DATABASE):
             item.add_marker("either_database")
+        if is_slow(item):
+            item.add_marker("slow")
+    if config.getoption("--quick"):
+        config.hook.pytest_deselected(
+            items=[one for one in items if one.get_closest_marker("slow")]
+        )
+        items[:] = [one for one in items if not one.get_closest_marker("slow")]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -68,6 +97,19 @@ def _find_static_files_once():
 @pytest.fixture(autouse=True)
 def _watch_the_one_door():
     with connection.execute_wrapper(one_door.guard):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _empty_tables_by_deleting():
+    """Django's TRUNCATE after a test that commits has PostgreSQL make every table's files anew."""
+
+    def deletions(self, style, tables, **options):
+        return [f"DELETE FROM {self.quote_name(table)}" for table in tables]
+
+    with pytest.MonkeyPatch.context() as patch:
+        if connection.vendor == "postgresql":
+            patch.setattr(type(connection.ops), "sql_flush", deletions)
         yield
 
 

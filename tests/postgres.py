@@ -12,6 +12,9 @@ import tempfile
 import uuid
 from pathlib import Path
 
+# For data that need not outlive a crash of the machine.
+HASTY = " -F -c full_page_writes=off -c synchronous_commit=off"
+
 
 def find_programs():
     folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
@@ -31,7 +34,7 @@ class Postgres:
         self.port, self.is_kept = free_port(), bool(folder)
         self.folder = folder or Path(tempfile.mkdtemp(prefix="topout-postgres-"))
         self.folder.mkdir(exist_ok=True)
-        self.options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}" + ("" if durable else " -F")
+        self.options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}" + ("" if durable else HASTY)
         # PostgreSQL refuses to run as root.
         self.user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
 

@@ -25,6 +25,8 @@ from tracker.environment import RateLimit
 from tracker.plays.players import add_player
 from tracker.wsgi import application
 
+pytestmark = pytest.mark.slow
+
 IS_LONG = "SCHEMA_EXAMPLES" in os.environ
 EXAMPLES = int(os.environ.get("SCHEMA_EXAMPLES", 3))
 SEED = int(os.environ.get("SCHEMA_SEED", 1))

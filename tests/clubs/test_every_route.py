@@ -198,6 +198,7 @@ def test_the_table_knows_every_route():
 @pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
 @pytest.mark.parametrize("role", ROLES)
 @pytest.mark.either_database
+@pytest.mark.slow
 def test_every_route_with_every_role(club, owner, role, public):
     club.is_public = public
     club.save()

@@ -8,17 +8,25 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from tests.clubs.test_every_route import ROUTES
-from tests.factories import at_once
+from tests.factories import at_once, make_club, make_user
+from tests.furniture import Furniture
 from tests.once.browsing import Browser, forms_on, notices, stored
 from tests.once.every_form import CASES, WRITE_NOTHING, furnish
 
+pytestmark = pytest.mark.slow
 every_form = pytest.mark.parametrize("case", CASES, ids=str)
 
 
+@Furniture
+def furniture():
+    owner = make_user("olive")
+    return furnish(make_club("crag", owner), owner)
+
+
 @pytest.fixture
-def things(club, owner, settings):
+def things(db, settings):
     settings.OPEN_SIGNUP = True
-    return furnish(club, owner)
+    return furniture.put_in()
 
 
 def destination(reply):

@@ -48,6 +48,7 @@ def left(*names):
 
 
 @pytest.mark.either_database
+@pytest.mark.slow
 def test_nothing_that_can_be_fetched_or_is_stored_tells_who_it_was(club, owner, web, tmp_path):
     User.objects.update(is_staff=True, is_superuser=True)
     account = make_user("pnair77", club)

@@ -65,6 +65,7 @@ def drafts(draw):
     return PlayDraft(seats, DAY + timedelta(draw(st.sampled_from([0, 1, 2, 90]))))
 
 
+@pytest.mark.slow
 def test_any_change_to_history_leaves_what_a_new_club_would_have(db, monkeypatch):
     monkeypatch.setattr(updating, "PLAYS_AT_ONCE", 2)
     monkeypatch.setattr(updating, "RIVALRIES_IN_MEMORY", 5)

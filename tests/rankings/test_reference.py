@@ -286,6 +286,7 @@ class Reader:
 
 
 @pytest.mark.parametrize("seed", range(int(FIRST), int(LAST or FIRST) + 1))
+@pytest.mark.slow
 def test_every_figure_agrees_with_the_reference(club, web, seed):
     made = RandomClub(club, seed)
     random = made.random

@@ -240,6 +240,7 @@ def addresses(club):
 
 
 @pytest.mark.parametrize("query", ["", "variant=standard&played_to=2030-01-01"])
+@pytest.mark.slow
 def test_queries_do_not_grow_with_rows(club, web, query):
     def counts():
         found = {}

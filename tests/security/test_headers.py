@@ -1,7 +1,6 @@
 import pytest
 
 from tests.factories import log
-from tests.installation import Installation
 
 STRICT = (
     "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'; "
@@ -9,8 +8,8 @@ STRICT = (
 )
 
 
-def test_the_deployment_check_is_clean_under_https(tmp_path):
-    installation = Installation(tmp_path, TOPOUT_URL="https://topout.example.org")
+def test_the_deployment_check_is_clean_under_https(install):
+    installation = install(TOPOUT_URL="https://topout.example.org")
     assert "no issues (0 silenced)" in installation.run("check", "--deploy")
 
 
