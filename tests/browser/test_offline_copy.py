@@ -86,6 +86,7 @@ def hold_a_refresh(page, network, server):
 @pytest.fixture
 def kept(phone, server):
     """Olive's phone, with a copy in which Ada has beaten Benedict."""
+    wait_for_copy(phone)  # or the first copy could hold the play, with a second still to come
     log_play(phone, server)
     phone.goto(f"{CLUB}plays/")
     wait_for_copy(phone, "Benedict")
