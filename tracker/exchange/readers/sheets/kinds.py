@@ -15,7 +15,6 @@ _SIGNATURES = [
         rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*|....ftyp(heic|avif)",
         gettext_lazy("an image"),
     ),
-    (rb"\xd0\xcf\x11\xe0", gettext_lazy("an old .xls workbook, or one locked with a password")),
     (rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a", gettext_lazy("a compressed archive")),
     (rb"SQLite format 3", gettext_lazy("a database")),
     (rb"\{\\rtf", gettext_lazy("a word processor's document")),
@@ -26,6 +25,12 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1e]")
 def wrong_file(kind: object) -> UnreadableFile:
     message = _("This file is %(kind)s. Save the results as CSV or xlsx, and import that.")
     return UnreadableFile(message % {"kind": kind}, "wrong_file")
+
+
+def is_workbook(file: IO[bytes]) -> bool:
+    """Whether it is in a container that workbooks use: a zip archive, or Office's older one."""
+    file.seek(0)
+    return file.read(4) == b"\xd0\xcf\x11\xe0" or is_zip(file)
 
 
 def is_zip(file: IO[bytes]) -> bool:

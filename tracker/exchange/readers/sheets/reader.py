@@ -9,7 +9,7 @@ from tracker.exchange.readers.sheets.dates import settle_order
 from tracker.exchange.readers.sheets.delimited import read_delimited
 from tracker.exchange.readers.sheets.exports import players_of_export, stream_export
 from tracker.exchange.readers.sheets.headers import SEARCHED_ROWS
-from tracker.exchange.readers.sheets.kinds import is_zip
+from tracker.exchange.readers.sheets.kinds import is_workbook
 from tracker.exchange.readers.sheets.sheet import Sheet
 from tracker.exchange.readers.sheets.tables import SheetRow, shorten
 from tracker.exchange.reading import (
@@ -46,7 +46,7 @@ def _find_sheets(source: Source) -> tuple[list[Sheet], list[Item]]:
     # Here, since openpyxl would slow the start-up of every command and worker.
     from tracker.exchange.readers.sheets.workbook import read_workbook
 
-    tables = read_workbook(source) if is_zip(source.file) else [read_delimited(source.file)]
+    tables = read_workbook(source) if is_workbook(source.file) else [read_delimited(source.file)]
     sheets: list[Sheet] = []
     passed_over: list[Item] = []
     first_seen: Sequence[SheetRow] = ()
