@@ -15,6 +15,7 @@ from tests.browser.play_form import (
     log_in,
     save,
     server,  # noqa: F401
+    unfold,
 )
 
 ADA, BEN, CY = {"Ada": 3, "Ben": 1}, {"Ben": 3, "Cy": 0}, {"Cy": 3, "Ada": 2}
@@ -181,3 +182,18 @@ def test_a_play_with_no_winner_is_pointed_out_among_many(page):
     enter(page, Ada=2, Ben=1)
     save(page)
     expect(cards(page).last.get_by_text("It needs one winner")).to_be_visible()
+
+
+def test_what_a_refused_page_came_with_stays_out_of_the_next_play(page, network):
+    network.heal()
+    enter(page, Ada=3, Ben=3)
+    unfold(page, "Location and notes")
+    page.get_by_label("Notes").fill("Close")
+    with page.expect_navigation():  # as if the script had not loaded
+        page.locator("#play-form").evaluate("form => HTMLFormElement.prototype.submit.call(form)")
+    expect(page.get_by_label("Notes")).to_have_value("Close")
+    count(page, 1, 1).click()
+    network.mode, network.only = "offline", is_saving
+    save(page)
+    expect(cards(page)).to_have_count(1)
+    expect(page.get_by_label("Notes")).to_have_value("")

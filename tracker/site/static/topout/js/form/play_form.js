@@ -34,6 +34,7 @@ const form = /** @type {HTMLFormElement} */ (find("#play-form"));
 const { zone, clubName, logUrl } = form.dataset;
 const purpose = /** @type {Sending["purpose"]} */ (form.dataset.purpose);
 const asSent = { ...readTable(form), questions: find("#questions").innerHTML };
+const cameFilledIn = "bound" in form.dataset;
 const seating = new Seating(form, update);
 const controls = new ResultControls(seating, update);
 const preview = new Preview(form);
@@ -70,7 +71,9 @@ function blank() {
  */
 function following(sameNight) {
   const { played_on, variant, location: place } = state.fields;
-  const fresh = { played_on: clubDay(zone), location: "", notes: "" };
+  const typed = Object.keys(asSent.fields).filter((name) => cameFilledIn && name !== "variant");
+  const emptied = Object.fromEntries(typed.map((name) => [name, ""]));
+  const fresh = { ...emptied, played_on: clubDay(zone), location: "" };
   const night = { ...fresh, played_on, variant, location: place };
   const fields = { ...blank().fields, ...(sameNight ? night : fresh) };
   return { ...blank(), seats: [], questions: "", fields, firstDate: fields.played_on };
