@@ -15,5 +15,9 @@ if __name__ == "__main__":
     sys.modules.update(dict.fromkeys(absent))
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)  # or leaving takes Django's heap apart piece by piece
+
+    from django.contrib.auth.hashers import PBKDF2PasswordHasher
+
+    PBKDF2PasswordHasher.iterations = 1000
     sys.path[0] = str(ROOT)
     runpy.run_path(str(ROOT / "manage.py"), run_name="__main__")
