@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 from tracker.clubs.models import Club
 from tracker.exchange.decoding import unicode_encoding
 from tracker.exchange.readers.bgg import read_bgg
+from tracker.exchange.readers.bgg_refusals import check_is_no_refusal
 from tracker.exchange.readers.bgstats import read_bgstats
-from tracker.exchange.readers.json_files import load_json, stream_json
+from tracker.exchange.readers.json_files import read_json
 from tracker.exchange.readers.sheets import read_sheet
 from tracker.exchange.readers.topout import read_topout
 from tracker.exchange.reading import Reading, Source, UnreadableFile
@@ -46,23 +47,22 @@ def read(source: Source) -> Reading:
     if is_xml(source):
         return read_bgg(source)
     opening = _opening(source)
-    if _OWN_EXPORT.match(opening):
-        if not source.streams_own_exports:
-            source.check_size()
-        return read_topout(stream_json(source))
     if not _JSON.match(opening):
         return read_sheet(source)
-    match document := load_json(source):
-        case {"format": name} if name == FORMAT:
-            return read_topout(document.get)
-        case {"plays": _plays, "games": _games}:
-            return read_bgstats(document)
+    if not (source.streams_own_exports and _OWN_EXPORT.match(opening)):
+        source.check_size()
+    section = read_json(source)
+    if section("format") == FORMAT:
+        return read_topout(section)
+    if section("plays") is not None and section("games") is not None:
+        return read_bgstats(section)
     raise UnreadableFile(_("This JSON file is neither a Topout export nor a BG Stats file."))
 
 
 def is_xml(source: Source) -> bool:
-    """Whether the file begins as XML does."""
-    return _opening(source).startswith("<")
+    """Whether the file begins as XML does. Refuses a saved refusal from BoardGameGeek."""
+    check_is_no_refusal(opening := _opening(source))
+    return opening.startswith("<")
 
 
 def export(club: Club, format: str) -> Iterator[bytes]:

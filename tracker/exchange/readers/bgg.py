@@ -1,23 +1,26 @@
 """Saved replies of BoardGameGeek's XML API `plays`: one page, or several joined."""
 
 import re
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import groupby
-from typing import Any, NamedTuple
-from xml.sax import ContentHandler, SAXParseException
+from typing import NamedTuple
+from xml.parsers.expat import ErrorString, ExpatError
 
-from defusedxml.expatreader import create_parser
 from django.utils.translation import gettext as _
 
 from games.variants import MAX_PLAYERS
 from tracker.clubs.text import name_key, spelling_key
+from tracker.exchange.readers.bgg_refusals import check_is_no_refusal
 from tracker.exchange.readers.logged import (
     BGG_GAME_ID,
+    LONGEST_TEXT,
     LoggedPlay,
     LoggedSeat,
     bgg_keys,
+    check_is_history,
     day_of,
     direction,
     fit_line,
@@ -25,7 +28,9 @@ from tracker.exchange.readers.logged import (
     is_set,
     whole_number,
 )
+from tracker.exchange.readers.shelf import Shelf
 from tracker.exchange.readers.xml_pages import joined_text
+from tracker.exchange.readers.xml_parsing import Attributes, XmlParser
 from tracker.exchange.reading import (
     Found,
     LeftOut,
@@ -35,13 +40,13 @@ from tracker.exchange.reading import (
     UnreadableFile,
     check_play_count,
 )
-from tracker.web.nesting import MAX_NESTING, too_deep_message
+from tracker.web.nesting import MAX_NESTING
 
 # Past these, the repeats of a play are listed as one entry.
 REPEATS_LISTED_PER_PLAY = 20
 REPEATS_LISTED_PER_FILE = 10_000
-
-Attributes = dict[str, str]
+MAX_NAMES = 100_000
+_MOST_TAGS_PER_PLAY = 10_000
 
 # The format has no mark for these. BG Stats posts its anonymous player in the user's language.
 _NOBODY_IN_PARTICULAR = re.compile(
@@ -54,9 +59,32 @@ _DOCTYPE = re.compile(r"\s*(?:<!--(?:[^-]|-(?!->))*+-->\s*)*+<!DOCTYPE\s+(html)?
 
 class _Entry(NamedTuple):
     play: LoggedPlay
-    id: int
-    page: int
     quantity: int
+
+
+class _Places:
+    """What puts the entries in order, kept as plain numbers."""
+
+    def __init__(self) -> None:
+        self._ids, self._pages, self._days = array("q"), array("q"), array("l")
+
+    def add(self, play_id: int, page: int, day: date | None) -> None:
+        self._ids.append(play_id)
+        self._pages.append(page)
+        self._days.append(day.toordinal() if day else 0)
+
+    def in_order_played(self) -> Sequence[int]:
+        """There is no time of day, but ids rise as plays are logged. Hand-made files lack them."""
+        day = self._days.__getitem__
+        indexes = sorted(range(len(self._ids)), key=self._pages.__getitem__)
+        step = direction(map(date.fromordinal, filter(None, map(day, indexes))), usual=-1)
+        order = array("L")
+        for _day, group in groupby(sorted(indexes[::step], key=day), day):
+            plays = list(group)
+            if all(self._ids[index] > 0 for index in plays):
+                plays.sort(key=self._ids.__getitem__)
+            order.extend(plays)
+        return order
 
 
 @dataclass
@@ -64,7 +92,7 @@ class _OpenPlay:
     attributes: Attributes
     item: Attributes | None = None
     players: list[Attributes] = field(default_factory=list)
-    comments: list[str] = field(default_factory=list)
+    comments: str = ""
 
 
 def read_bgg(source: Source) -> Reading:
@@ -72,38 +100,47 @@ def read_bgg(source: Source) -> Reading:
     pages = _parse(source.file.read())
     return Reading(
         _("BoardGameGeek XML"),
-        _items(pages.entries, pages.people),
+        _items(pages),
         strict=False,
         people=list(pages.people.values()),
-        distinct_names=_namesakes_at_one_table(pages.entries),
+        distinct_names=pages.namesakes,
         other_games=pages.count - len(pages.entries),
     )
 
 
 def _parse(data: bytes) -> "_Pages":
+    _check_at_a_glance(data)
     pages = _Pages()
-    parser = create_parser(forbid_dtd=True)
-    parser.setContentHandler(pages)
+    parser = XmlParser(pages.start, pages.end, pages.text, deepest=MAX_NESTING + 1)
     try:
         # One root around all the documents. No entity can be declared inside an element.
-        parser.feed("<pages>")
+        parser.feed(b"<pages>")
         for text in joined_text(data, "plays"):
             if not pages.path[1:] and (doctype := _DOCTYPE.match(text)):
                 raise _wrong_document("html" if doctype[1] else "!doctype")
-            parser.feed(text)
-        # A newer Expat may hold back the last piece until it is told that no more will come.
-        getattr(parser, "flush", lambda: None)()
+            parser.feed(text.encode(errors="replace"))
         if pages.path[1:]:
-            raise UnreadableFile(_("The XML stops in the middle of a page. Save it again."))
-        parser.feed("</pages>")
+            raise _cut_short()
+        parser.feed(b"</pages>")
         parser.close()
-    except SAXParseException as error:
+    except ExpatError as error:
         message = _("The XML is damaged at line %(line)d: %(cause)s.")
-        values = {"line": error.getLineNumber(), "cause": error.getMessage()}
+        values = {"line": error.lineno, "cause": ErrorString(error.code)}
         raise UnreadableFile(message % values) from None
     if pages.page is None:
         raise UnreadableFile(_("This XML has no <plays> element, so it is not a list of plays."))
     return pages
+
+
+def _check_at_a_glance(data: bytes) -> None:
+    """Two faults that parsing would find only at the end of a long file."""
+    check_play_count(data.count(b"<play ") + data.count(b"<play>"))
+    if data.rfind(b"<play ") > data.rfind(b"</plays") and b"<plays" in data:
+        raise _cut_short()
+
+
+def _cut_short() -> UnreadableFile:
+    return UnreadableFile(_("The XML stops in the middle of a page. Save it again."))
 
 
 def _wrong_document(root: str) -> UnreadableFile:
@@ -126,48 +163,57 @@ def _wrong_document(root: str) -> UnreadableFile:
     return UnreadableFile(message)
 
 
-class _Pages(ContentHandler):
+class _Pages:
     """Keeps the plays of Can't Stop as the parser passes them, and builds no tree."""
 
     def __init__(self) -> None:
-        super().__init__()
         self.path: list[str] = []
         self.page: int | None = None
         self.count = 0
-        self.entries: list[_Entry] = []
+        self.entries: Shelf[_Entry] = Shelf()
+        self.places = _Places()
         self.people: dict[str, Person] = {}
+        self.namesakes: set[str] = set()
+        self._names: set[str] = set()
         self._play = _OpenPlay({})
+        self._without_game = self._tags = 0
 
-    def startElement(self, name: str, attrs: Any) -> None:  # noqa: N802
-        self.path.append(name.rpartition(":")[2].lower())
+    def start(self, name: str, values: Attributes) -> None:
+        self.path.append(name.lower())
+        self._tags += 1
         match self.path[1:]:
-            case ["plays"]:
-                self.page = whole_number(attrs.get("page", "")) or 0
-            case [root]:
-                raise _wrong_document(root)
+            case ["plays", "play", "players", "player"] if len(self._play.players) <= MAX_PLAYERS:
+                self._play.players.append(values)
             case ["plays", "play"]:
                 self.count += 1
                 check_play_count(self.count)
-                self._play = _OpenPlay(dict(attrs.items()))
+                self._play, self._tags = _OpenPlay(values), 0
             case ["plays", "play", "item"]:
-                self._play.item = dict(attrs.items())
-            case ["plays", "play", "players", "player"] if len(self._play.players) <= MAX_PLAYERS:
-                self._play.players.append(dict(attrs.items()))
+                self._play.item = values
+            case ["plays"]:
+                self.page = whole_number(values.get("page", "")) or 0
+            case [root]:
+                raise _wrong_document(root)
             case ["plays", *_between, "plays" | "play"]:
-                raise UnreadableFile(_("The XML stops in the middle of a page. Save it again."))
-            case path if len(path) > MAX_NESTING:
-                raise UnreadableFile(too_deep_message(), "too_deep")
+                raise _cut_short()
+        if self._tags > _MOST_TAGS_PER_PLAY:
+            raise UnreadableFile(_("The XML is damaged: 10,000 tags in a row hold no new play."))
 
-    def characters(self, content: str) -> None:
-        if self.path[3:4] == ["comments"]:
-            self._play.comments.append(content)
+    def text(self, content: str) -> None:
+        if len(self.path) == 1:
+            check_is_no_refusal(content[:1000])
+        elif self.path[3:4] == ["comments"] and len(self._play.comments) < LONGEST_TEXT:
+            self._play.comments = (self._play.comments + content)[:LONGEST_TEXT]
 
-    def endElement(self, name: str) -> None:  # noqa: N802
-        if self.path[1:] == ["plays", "play"] and not _is_another_game(self._play.item):
-            self.entries.append(self._entry(self._play))
+    def end(self, _name: str) -> None:
+        if len(self.path) == 3 and self.path[2] == "play":
+            self._without_game += self._play.item is None
+            check_is_history(self.count, self._without_game)
+            if not _is_another_game(self._play.item):
+                self._keep(self._play)
         self.path.pop()
 
-    def _entry(self, play: _OpenPlay) -> _Entry:
+    def _keep(self, play: _OpenPlay) -> None:
         values = play.attributes
         play_id = whole_number(values.get("id", ""))
         logged = LoggedPlay(
@@ -175,12 +221,18 @@ class _Pages(ContentHandler):
             day_of(values.get("date", "")),
             [self._seat(player) for player in play.players],
             location=values.get("location", ""),
-            notes="".join(play.comments),
+            notes=play.comments,
             keys=bgg_keys(play_id),
             excluded=_exclusion(play),
         )
-        quantity = whole_number(values.get("quantity", "")) or 1
-        return _Entry(logged, play_id or 0, self.page or 0, quantity)
+        self.entries.append(_Entry(logged, whole_number(values.get("quantity", "")) or 1))
+        self.places.add(play_id or 0, self.page or 0, logged.played_on)
+        self.namesakes.update(_namesakes(logged.seats))
+        self._names.update(seat.name for seat in logged.seats)
+        if max(len(self._names), len(self.people)) > MAX_NAMES:
+            raise UnreadableFile(
+                _("The file is over the limit of 100,000 players."), "too_many_entries"
+            )
 
     def _seat(self, player: Attributes) -> LoggedSeat:
         name, username = fit_line(player.get("name", "")), fit_line(player.get("username", ""))
@@ -221,10 +273,11 @@ def _exclusion(play: _OpenPlay) -> str:
     return ""
 
 
-def _items(entries: list[_Entry], people: dict[str, Person]) -> Iterator[Found | LeftOut]:
+def _items(pages: _Pages) -> Iterator[Found | LeftOut]:
     room = REPEATS_LISTED_PER_FILE
-    for entry in _in_order_played(entries):
-        yield interpret(replace(entry.play, seats=_told_apart(entry.play.seats, people)))
+    for index in pages.places.in_order_played():
+        entry = pages.entries[index]
+        yield interpret(replace(entry.play, seats=_told_apart(entry.play.seats, pages.people)))
         repeats = list(_repeats(entry, min(room, REPEATS_LISTED_PER_PLAY)))
         room -= len(repeats)
         yield from repeats
@@ -246,29 +299,11 @@ def _told_apart(logged: Sequence[LoggedSeat], people: dict[str, Person]) -> list
     return seats
 
 
-def _namesakes_at_one_table(entries: list[_Entry]) -> set[str]:
+def _namesakes(seats: Sequence[LoggedSeat]) -> list[str]:
     """O'Dell and O’Dell are two people if they sat in one play."""
-    names: set[str] = set()
-    for entry in entries:
-        seated = [(name_key(seat.name), seat.name) for seat in entry.play.seats if not seat.guest]
-        keys = [key for key, _name in seated]
-        names.update(name for key, name in seated if keys.count(key) > 1)
-    return names
-
-
-def _in_order_played(entries: list[_Entry]) -> Iterator[_Entry]:
-    """There is no time of day, but ids rise as plays are logged. Hand-made files lack them."""
-
-    def day(entry: _Entry) -> date:
-        return entry.play.played_on or date.min
-
-    by_page = sorted(entries, key=lambda entry: entry.page)
-    step = direction((entry.play.played_on for entry in by_page), usual=-1)
-    for _day, group in groupby(sorted(by_page[::step], key=day), day):
-        plays = list(group)
-        if all(entry.id > 0 for entry in plays):
-            plays.sort(key=lambda entry: entry.id)
-        yield from plays
+    seated = [(name_key(seat.name), seat.name) for seat in seats if not seat.guest]
+    keys = [key for key, _name in seated]
+    return [name for key, name in seated if keys.count(key) > 1]
 
 
 def _repeats(entry: _Entry, most: int) -> Iterator[LeftOut]:

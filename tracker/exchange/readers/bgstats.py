@@ -2,20 +2,25 @@
 
 import json
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from datetime import date
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from games.variants import STANDARD, VARIANTS, Variant
+from games.variants import MAX_PLAYERS, STANDARD, VARIANTS, Variant
 from tracker.clubs.text import name_key
+from tracker.exchange.readers.json_files import Sections
 from tracker.exchange.readers.logged import (
     BGG_GAME_ID,
+    LONGEST_TEXT,
     LoggedPlay,
     LoggedSeat,
     bgg_keys,
+    check_is_history,
     day_of,
     direction,
     fit_line,
@@ -23,6 +28,7 @@ from tracker.exchange.readers.logged import (
     is_set,
     whole_number,
 )
+from tracker.exchange.readers.shelf import Shelf
 from tracker.exchange.reading import (
     Found,
     LeftOut,
@@ -31,6 +37,7 @@ from tracker.exchange.reading import (
     UnreadableFile,
     check_play_count,
 )
+from tracker.plays.models import LOCATION_LENGTH
 
 Record = dict[str, Any]
 
@@ -39,38 +46,56 @@ _TIME = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?")
 _DIGITS_AS_WORDS = str.maketrans({"4": "four", "5": "five"})
 
 
-def read_bgstats(document: Record) -> Reading:
+class _Listed(NamedTuple):
+    name: str
+    seat: LoggedSeat
+
+
+def read_bgstats(document: Sections | Record) -> Reading:
+    section: Sections = document.get if isinstance(document, dict) else document
     for name in ("games", "plays"):
-        if not isinstance(document.get(name), list):
+        if not isinstance(section(name), list | Iterator):
             message = _("This BG Stats file is damaged: “%(name)s” is not a list.")
             raise UnreadableFile(message % {"name": name})
-    check_play_count(len(document["plays"]))
-    is_ours = {key: _is_cant_stop(game) for key, game in _by_id(document, "games").items()}
-    plays: list[tuple[int, Record]] = []
-    unknown: list[int] = []
-    for number, play in enumerate(map(_record, document["plays"]), 1):
+    is_ours = {key: _is_cant_stop(game) for key, game in _by_id(section, "games")}
+    listed = {key: _listed(record) for key, record in _by_id(section, "players")}
+    locations = {
+        key: fit_line(_text(place, "name"), LOCATION_LENGTH)
+        for key, place in _by_id(section, "locations")
+    }
+    plays: Shelf[tuple[int, Record]] = Shelf()
+    moments: list[str] = []
+    days: list[date | None] = []
+    seated: set[str] = set()
+    unknown = array("L")
+    count = 0
+    for count, play in enumerate(map(_record, section("plays")), 1):
+        check_play_count(count)
         game = _reference(play, "gameRefId")
         if game not in is_ours:
-            unknown.append(number)
+            unknown.append(count)
+            check_is_history(count, len(unknown))
         elif is_ours[game]:
-            plays.append((number, play))
-    players = _players(document, plays)
-    locations = {key: _text(place, "name") for key, place in _by_id(document, "locations").items()}
-    step = direction((day_of(_text(play, "playDate")) for _number, play in plays), usual=1)
-    plays.sort(key=lambda pair: (_moment(pair[1]), step * pair[0]))
+            plays.append((count, play))
+            moments.append(_moment(play))
+            days.append(day_of(_text(play, "playDate")))
+            seated |= {_reference(seat, "playerRefId") for seat in _seats(play)} & listed.keys()
+    players = _players({key: one for key, one in listed.items() if key in seated})
+    step = direction(days, usual=1)
+    order = array("L", sorted(range(len(plays))[::step], key=moments.__getitem__))
 
     def items() -> Iterator[Found | LeftOut]:
         for number in unknown:
             yield LeftOut(LoggedPlay(number, None, []).where, _("Its game is not in the file."))
-        for number, play in plays:
-            yield interpret(_play(number, play, players, locations))
+        for index in order:
+            yield interpret(_play(*plays[index], players, locations))
 
     return Reading(
         "BG Stats",
         items(),
         strict=False,
         people=list(dict.fromkeys(seat.person for seat in players.values() if seat.person)),
-        other_games=len(document["plays"]) - len(plays) - len(unknown),
+        other_games=count - len(plays) - len(unknown),
     )
 
 
@@ -80,11 +105,11 @@ def _is_cant_stop(game: Record) -> bool:
     return _letters(_text(game, "name")) == "cantstop"
 
 
-def _moment(play: Record) -> tuple[str, ...]:
+def _moment(play: Record) -> str:
     """Many plays share a placeholder time, and then the order of entry decides."""
     played, entered = _text(play, "playDate"), _text(play, "entryDate")
     day = day_of(played) or day_of(_text(play, "playDateYmd"))
-    return str(day), _time_of(played), str(day_of(entered) or day), _time_of(entered or played)
+    return f"{day} {_time_of(played)} {day_of(entered) or day} {_time_of(entered or played)}"
 
 
 def _time_of(text: str) -> str:
@@ -92,34 +117,35 @@ def _time_of(text: str) -> str:
     return "".join(part.zfill(2) for part in match.groups("")) if match else ""
 
 
-def _players(document: Record, plays: list[tuple[int, Record]]) -> dict[str, LoggedSeat]:
-    """A bare seat for each player of these plays, in the file's order."""
-    seated = {_reference(seat, "playerRefId") for _n, play in plays for seat in _seats(play)}
-    records = {key: record for key, record in _by_id(document, "players").items() if key in seated}
-    names = {key: fit_line(_text(record, "name")) for key, record in records.items()}
-    namesakes = Counter(map(name_key, names.values()))
+def _listed(record: Record) -> _Listed:
+    """A bare seat for one of the file's players, before it is known who has a namesake."""
+    name = fit_line(_text(record, "name"))
+    if _flag(record, "isAnonymous"):
+        return _Listed(name, LoggedSeat("", guest=True))
+    if _is_bot(record) or not name:
+        return _Listed(name, LoggedSeat(name, guest=True))
+    uuid = _uuid(record)
+    person = Person(name, f"uuid:{uuid}", uuid) if uuid else None
+    return _Listed(name, LoggedSeat(name, person=person))
+
+
+def _players(seated: dict[str, _Listed]) -> dict[str, LoggedSeat]:
+    """A bare seat for each of these players, in the file's order."""
+    namesakes = Counter(name_key(one.name) for one in seated.values())
     players = {}
-    for key, record in records.items():
-        name = names[key]
-        if _flag(record, "isAnonymous"):
-            players[key] = LoggedSeat("", guest=True)
-        elif _is_bot(record) or not name:
-            players[key] = LoggedSeat(name, guest=True)
-        elif uuid := _uuid(record):
-            players[key] = LoggedSeat(name, person=Person(name, f"uuid:{uuid}", uuid))
-        elif namesakes[name_key(name)] > 1:
+    for key, (name, seat) in seated.items():
+        if not seat.guest and not seat.person and namesakes[name_key(name)] > 1:
             # A file's own numbers do not last, so they serve only to tell namesakes apart.
             identity = f"bgstats-player:{fit_line(key, 20)}:{name.lower()}"
-            players[key] = LoggedSeat(name, person=Person(name, identity))
-        else:
-            players[key] = LoggedSeat(name)
+            seat = LoggedSeat(name, person=Person(name, identity))
+        players[key] = seat
     return players
 
 
 def _play(
     number: int, play: Record, players: dict[str, LoggedSeat], locations: dict[str, str]
 ) -> LoggedPlay:
-    seats = [_seat(seat, players) for seat in _seats(play)]
+    seats = [_seat(seat, players) for seat in _seats(play)[: MAX_PLAYERS + 1]]
     variant, board = _variant(_text(play, "board"), len(seats))
     uuid, keys = _uuid(play), bgg_keys(_number(play, "bggId"))
     if not uuid and (label := fit_line(_text(play, "uuid"))).strip("0-"):
@@ -187,26 +213,30 @@ def _record(value: Any) -> Record:
     return value if isinstance(value, dict) else {}
 
 
-def _records(parent: Record, name: str) -> list[Record]:
-    values = parent.get(name)
-    return [v for v in values if isinstance(v, dict)] if isinstance(values, list) else []
+def _records(values: Any) -> Iterator[Record]:
+    if isinstance(values, list | Iterator):
+        yield from (value for value in values if isinstance(value, dict))
 
 
 def _seats(play: Record) -> list[Record]:
-    return _records(play, "playerScores")
+    return list(_records(play.get("playerScores")))
 
 
-def _by_id(document: Record, name: str) -> dict[str, Record]:
-    return {key: record for record in _records(document, name) if (key := _reference(record, "id"))}
+def _by_id(section: Sections, name: str) -> Iterator[tuple[str, Record]]:
+    return (
+        (key, record) for record in _records(section(name)) if (key := _reference(record, "id"))
+    )
 
 
 def _reference(record: Record, name: str) -> str:
-    return _text(record, name).strip().removesuffix(".0")
+    return _text(record, name).strip().removesuffix(".0")[:50]
 
 
 def _text(record: Record, name: str) -> str:
     value = record.get(name)
-    return "" if value is None or isinstance(value, bool | list | dict) else str(value)
+    return (
+        "" if value is None or isinstance(value, bool | list | dict) else str(value)[:LONGEST_TEXT]
+    )
 
 
 def _number(record: Record, name: str) -> int | None:

@@ -14,11 +14,14 @@ from games.results import InvalidResult, Report, Result, settle
 from games.variants import MAX_PLAYERS, MIN_PLAYERS, STANDARD, Variant
 from tracker.clubs.text import NAME_LENGTH, UNSTORABLE, clean_line, clean_text
 from tracker.exchange.readers.sheets.words import ORDINALS
-from tracker.exchange.reading import Found, LeftOut, Person
+from tracker.exchange.reading import Found, LeftOut, Person, UnreadableFile
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.models import LOCATION_LENGTH, NOTES_LENGTH
 
 BGG_GAME_ID = 41
+LONGEST_TEXT = 5 * NOTES_LENGTH
+"""Readers cut what they keep of any one text to this."""
+_HOPELESS = 1000
 
 # With a terminal's colour codes, of which only the first character is a control.
 _CONTROLS = re.compile(rf"\x1b\[[0-9;]*m|{UNSTORABLE.pattern}")
@@ -59,6 +62,13 @@ class LoggedPlay:
         if not self.played_on:
             return _("Play %(number)d") % {"number": self.number}
         return _("Play %(number)d (%(date)s)") % {"number": self.number, "date": self.played_on}
+
+
+def check_is_history(plays: int, without_game: int) -> None:
+    """Refuse a file whose first thousand plays all lack a game, which no tracker writes."""
+    if plays == without_game == _HOPELESS:
+        message = _("The file is damaged: none of its first 1,000 plays says which game it was.")
+        raise UnreadableFile(message, "damaged")
 
 
 def interpret(play: LoggedPlay) -> Found | LeftOut:
@@ -198,7 +208,7 @@ def direction(days: Iterable[date | None], usual: int) -> int:
 
 def fit_line(text: str, limit: int = NAME_LENGTH) -> str:
     """Other trackers have other limits, and no play should be lost to that."""
-    text = _CONTROLS.sub(" ", text)
+    text = _CONTROLS.sub(" ", text[:LONGEST_TEXT])
     # Normalising can make a text three times as long.
     return _shorten(clean_line(text, "text", 3 * len(text)), limit)
 

@@ -26,12 +26,17 @@ from tracker.exchange.reading import (
 from tracker.exchange.writers.topout import VERSION
 from tracker.live.models import MAX_EVENTS, Mode, Status
 from tracker.plays.drafts import FACTS, PlayDraft, SeatDraft
+from tracker.plays.models import NOTES_LENGTH
 
 Value = TypeVar("Value")
 People = dict[str, Person]
 _UNSAID = PlayDraft([])
 
 _REQUIRED: Any = object()
+# Far past what the rules allow, so that they word the usual mistakes. These only bound memory.
+_LONGEST_TEXT = 300
+_LONGEST_LIST = 20
+_LONGER = {"notes": 5 * NOTES_LENGTH, "events": MAX_EVENTS}
 
 
 class BadField(Exception):
@@ -87,6 +92,10 @@ def _records(section: Sections, key: str) -> Any:
 def _get(record: Any, name: str, kind: type, default: Any = _REQUIRED) -> Any:
     value = record.get(name) if type(record) is dict else _REQUIRED
     if type(value) is kind:
+        if isinstance(value, str | list):
+            usual = _LONGEST_TEXT if kind is str else _LONGEST_LIST
+            if len(value) > _LONGER.get(name, usual):
+                raise BadField(name)
         return value
     if kind is int and type(value) is float and value.is_integer():
         return int(value)
@@ -175,15 +184,13 @@ def _live_game(where: str, record: Any, people: People) -> FoundLiveGame:
         "hide_odds": _get(record, "hide_odds", bool, False),
         "hide_sums": _get(record, "hide_sums", bool, False),
     }
-    if len(events := _get(record, "events", list)) > MAX_EVENTS:
-        raise BadField("events")
     return FoundLiveGame(
         where,
         _parsed(record, "uuid", UUID),
         settings,
         [_who(seat, people) for seat in _get(record, "players", list)],
         _parsed(record, "play", UUID) if record.get("play") else None,
-        [_entry(event) for event in events],
+        [_entry(event) for event in _get(record, "events", list)],
     )
 
 

@@ -25,7 +25,7 @@ def joined_text(data: bytes, root: str) -> Iterator[str]:
     while start < len(data):
         encoding = _code_units(data[start : start + _HEAD])
         end = _end_of_document(data, start, root, encoding)
-        document = data[start:end]
+        document = memoryview(data)[start:end]
         if encoding == "utf-8":
             encoding = _byte_encoding(document)
         try:
@@ -62,20 +62,20 @@ def _end_of_document(data: bytes, start: int, root: str, encoding: str) -> int:
     return trailing.end() if trailing else end
 
 
-def _byte_encoding(document: bytes) -> str:
+def _byte_encoding(document: memoryview) -> str:
     """Editors save in another encoding and leave the declaration, so the bytes count for more."""
     declared = _declared_encoding(document)
-    if document.isascii():
+    if all(map(bytes.isascii, _pieces(document))):
         return declared or "utf-8"
-    if document.startswith(codecs.BOM_UTF8) or _decodes(document, "utf-8"):
+    if bytes(document[:3]) == codecs.BOM_UTF8 or _decodes(document, "utf-8"):
         return "utf-8"
     if declared in (None, "utf-8", "ascii"):
         return "utf-8" if _UTF8_LETTER.search(document) else "cp1252"
     return "cp1252" if declared == "iso8859-1" and _decodes(document, "cp1252") else declared
 
 
-def _declared_encoding(document: bytes) -> str | None:
-    if not (match := _DECLARED_ENCODING.search(document, 0, _HEAD)):
+def _declared_encoding(document: memoryview) -> str | None:
+    if not (match := _DECLARED_ENCODING.search(bytes(document[:_HEAD]))):
         return None
     try:
         name = codecs.lookup(match[1].decode()).name
@@ -86,12 +86,16 @@ def _declared_encoding(document: bytes) -> str | None:
         return None
 
 
-def _decoded(document: bytes, encoding: str) -> Iterator[str]:
-    pieces = (document[start : start + MEGABYTE] for start in range(0, len(document), MEGABYTE))
-    return codecs.iterdecode(pieces, encoding)
+def _pieces(document: memoryview) -> Iterator[bytes]:
+    for start in range(0, len(document), MEGABYTE):
+        yield bytes(document[start : start + MEGABYTE])
 
 
-def _decodes(document: bytes, encoding: str) -> bool:
+def _decoded(document: memoryview, encoding: str) -> Iterator[str]:
+    return codecs.iterdecode(_pieces(document), encoding)
+
+
+def _decodes(document: memoryview, encoding: str) -> bool:
     try:
         return all(_decoded(document, encoding))
     except UnicodeError:

@@ -16,6 +16,10 @@ _COMMON_LETTERS = "áäåçèéëíñóöøüß"
 _OTHER_LETTERS = "àâãæêìîïðòôõùúûýþÿœšžąćčďęěłńňőřśşťůűźżă"
 _ODD = 5
 _WORD = re.compile(rb"[A-Za-z]?[\x80-\xff]+[A-Za-z]?")
+# Apart, since a pattern that starts with a fixed byte is searched for many times as fast.
+_UTF8_LETTERS = [re.compile(rb"\xc3[\x80-\xbf]"), re.compile(rb"\xe2\x80[\x80-\xbf]")]
+_ENOUGH_WORDS = 1000
+_SAMPLED_MEGABYTES = 3
 
 
 def find_encoding(file: IO[bytes]) -> str:
@@ -47,12 +51,7 @@ def _first_bad_line(file: IO[bytes], encoding: str) -> int | None:
 
 def _code_page(file: IO[bytes]) -> str | None:
     """The one in which the accented words look most like words."""
-    file.seek(0)
-    words: set[bytes] = set()
-    while len(words) < 1000 and (chunk := file.read(MEGABYTE)):
-        if not chunk.isascii():
-            words.update(word[:20] for word in _WORD.findall(chunk))
-    partly_utf8 = any(re.search(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]", word) for word in words)
+    words, partly_utf8 = _sample(file)
     not_latin = sum(bool(re.search(rb"[\x80-\xff]{3}", word)) for word in words) > len(words) / 3
     if partly_utf8 or not_latin:
         return None
@@ -63,6 +62,21 @@ def _code_page(file: IO[bytes]) -> str | None:
     if _ODD not in oddities["cp1252"]:
         return "cp1252"
     return min(_CODE_PAGES, key=lambda page: sum(oddities[page]))
+
+
+def _sample(file: IO[bytes]) -> tuple[list[bytes], bool]:
+    """The first accented words, and whether any letter is in UTF-8."""
+    file.seek(0)
+    words: dict[bytes, None] = {}
+    sampled = 0
+    while len(words) < _ENOUGH_WORDS and (chunk := file.read(MEGABYTE)):
+        if chunk.isascii():
+            continue
+        if any(letter.search(chunk) for letter in _UTF8_LETTERS):
+            return [], True
+        if (sampled := sampled + 1) <= _SAMPLED_MEGABYTES:
+            words |= dict.fromkeys(word[:20] for word in _WORD.findall(chunk))
+    return list(words)[: 5 * _ENOUGH_WORDS], False
 
 
 def _oddities(word: str) -> list[int]:
