@@ -6,7 +6,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.exchange.workbooks import ods, ods_cell, ods_row, raw_ods, raw_xlsx, xls, xlsx, zipped
+from tests.exchange.workbooks import (
+    ods,
+    ods_cell,
+    ods_row,
+    raw_ods,
+    raw_xlsx,
+    xls,
+    xlsb,
+    xlsx,
+    zipped,
+)
 from tracker.exchange import formats
 from tracker.exchange.readers.sheets import workbook, worksheets
 from tracker.exchange.reading import Source, UnreadableFile
@@ -69,6 +79,16 @@ def test_a_merged_cell_is_repeated_downwards(write):
 def test_a_workbook_gives_its_plays(write):
     [found] = formats.read(Source(BytesIO(write(Log=LOG)))).items
     assert (found.draft.played_on, found.draft.players[0].name) == (DAY, "Ivy")
+
+
+def test_an_xlsb_workbook_is_read():
+    assert tables(xlsb([["Zoë", 3]])) == {"": [(1, ["Zoë", "3"], False)]}
+
+
+@pytest.mark.parametrize("stored", ["PT25H03M00S", "P1DT1H3M0S", "PT25H3M"])
+def test_the_spellings_of_an_ods_duration(stored):
+    cell = f'<table:table-cell office:value-type="time" office:time-value="{stored}"/>'
+    assert tables(raw_ods(Log=ods_row(cell)))[""] == [(1, ["25:03:00"], False)]
 
 
 def test_the_empty_rest_of_an_ods_sheet_costs_nothing():

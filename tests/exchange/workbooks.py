@@ -2,6 +2,7 @@
 
 from datetime import date, datetime, time, timedelta
 from io import BytesIO
+from struct import pack
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -69,6 +70,45 @@ def xls(merges=(), **sheets):
             sheet.merged_ranges.append((first - 1, last - 1, column, column))
     book.save(file := BytesIO())
     return file.getvalue()
+
+
+def xlsb(rows):
+    """Of texts and numbers only. A record is its type, its length and its content."""
+
+    def record(kind, content=b""):
+        head = [kind] if kind < 128 else [kind % 128 + 128, kind // 128]
+        return bytes([*head, len(content)]) + content
+
+    def text(value):
+        return pack("<I", len(value)) + value.encode("utf-16-le")
+
+    def cell(column, value):
+        kind, content = (6, text(value)) if isinstance(value, str) else (5, pack("<d", value))
+        return record(kind, pack("<II", column, 0) + content)
+
+    def link(kind, path):
+        kind = f"http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}"
+        return (
+            f'<Relationships><Relationship Id="r" Type="{kind}" Target="{path}"/></Relationships>'
+        )
+
+    cells = b"".join(
+        record(0, pack("<I", line) + bytes(13)) + b"".join(map(cell, range(len(row)), row))
+        for line, row in enumerate(rows)
+    )
+    sheets = record(156, pack("<II", 0, 1) + text("r") + text("Log"))
+    return zipped(
+        {
+            "_rels/.rels": link("officeDocument", "xl/workbook.bin"),
+            "xl/workbook.bin": sheets + record(144) + record(132),
+            "xl/_rels/workbook.bin.rels": link("worksheet", "worksheets/log.bin"),
+            "xl/worksheets/log.bin": record(148, bytes(16))
+            + record(145)
+            + cells
+            + record(146)
+            + record(130),
+        }
+    )
 
 
 def ods(merges=(), **sheets):

@@ -19,7 +19,10 @@ from typing import Any
 
 DAMAGED, LOCKED, TOO_MUCH = 10, 11, 12
 _MEMORY = 320 * 1024 * 1024
-_ISO_DURATION = re.compile(r"PT([0-9]{1,6})H([0-9]{1,2})M([0-9]{1,2})(?:\.[0-9]+)?S")
+# calamine leaves an ods duration as text unless it is spelled as a time of day.
+_ISO_DURATION = re.compile(
+    r"P(?:(\d{1,6})D)?T(?=\d)(?:(\d{1,6})H)?(?:(\d{1,6})M)?(?:(\d{1,6})(?:\.\d+)?S)?"
+)
 
 
 def duration_text(duration: timedelta) -> str:
@@ -33,9 +36,9 @@ def _text(value: object) -> str:
     """What the same cell gives in an xlsx file."""
     match value:
         case str():
-            if value.startswith("PT") and (parts := _ISO_DURATION.fullmatch(value)):
-                hours, minutes, seconds = map(int, parts.groups())
-                return duration_text(timedelta(hours=hours, minutes=minutes, seconds=seconds))
+            if parts := _ISO_DURATION.fullmatch(value):
+                days, hours, minutes, seconds = map(int, parts.groups("0"))
+                return duration_text(timedelta(days, seconds, hours=hours, minutes=minutes))
             return value.strip()
         case bool():
             return "TRUE" if value else "FALSE"
