@@ -1,6 +1,8 @@
 """Read Topout's own JSON, of this version or any earlier one."""
 
-from collections.abc import Callable, Iterator
+import pickle
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 from datetime import date
 from typing import Any, TypeVar
@@ -44,6 +46,22 @@ class BadField(Exception):
         super().__init__(
             _("“%(name)s” is missing, or has a value it cannot have.") % {"name": name}
         )
+
+
+class _PackedLog(Sequence[Entry]):
+    """Compressed until it is gone through, since the importer holds many games at a time."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        self._length, self._packed = len(entries), zlib.compress(pickle.dumps(entries), 1)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(pickle.loads(zlib.decompress(self._packed)))
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(self)[index]
 
 
 def read_topout(section: Sections) -> Reading:
@@ -190,7 +208,7 @@ def _live_game(where: str, record: Any, people: People) -> FoundLiveGame:
         settings,
         [_who(seat, people) for seat in _get(record, "players", list)],
         _parsed(record, "play", UUID) if record.get("play") else None,
-        [_entry(event) for event in _get(record, "events", list)],
+        _PackedLog([_entry(event) for event in _get(record, "events", list)]),
     )
 
 
