@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models import Prefetch
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -90,6 +91,12 @@ class LiveGame(models.Model):
     def players(self) -> list[Player]:
         """The players in turn order. One merged into another at this table stays as they were."""
         return [seat.player for seat in self.seats.all()]
+
+    @property
+    def day_in_words(self) -> str:
+        """Its date, or "today" or "yesterday" as the club counts them and not the server."""
+        recent = {0: gettext("today"), 1: gettext("yesterday")}
+        return recent.get((self.club.today() - self.played_on).days) or date_format(self.played_on)
 
     @property
     def names(self) -> list[str]:

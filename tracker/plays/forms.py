@@ -73,7 +73,7 @@ class SeatFields(forms.Form):
     def shown_player(self) -> int | None:
         """The id of the player whom the name stood for, unless it has been retyped."""
         number, _space, name = self.cleaned_data.get("known", "").partition(" ")
-        is_same = name_key(name) == name_key(self.cleaned_data["name"])
+        is_same = name_key(name) == name_key(self.cleaned_data.get("name", ""))
         return whole_number(number) if is_same else None
 
     def draft(self) -> SeatDraft | None:
