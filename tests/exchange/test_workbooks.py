@@ -116,6 +116,12 @@ def test_a_small_file_that_unfolds_into_gigabytes_is_refused(make):
     assert refusal(make()).code == "too_large"
 
 
+def test_a_part_that_is_longer_than_it_declares_is_refused():
+    content = ods(Log=LOG)
+    size = content.rindex(b"PK\x01\x02") + 24
+    assert refusal(content[:size] + bytes([9, 0, 0, 0]) + content[size + 4 :]).code == "damaged"
+
+
 @each_format
 def test_text_counts_each_time_it_is_used(write):
     assert refusal(write(Log=[["a" * 5000]] * 20), max_bytes=50_000).code == "too_large"

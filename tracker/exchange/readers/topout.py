@@ -58,7 +58,7 @@ class _PackedLog(Sequence[Entry]):
         return self._length
 
     def __iter__(self) -> Iterator[Entry]:
-        return iter(pickle.loads(zlib.decompress(self._packed)))
+        yield from pickle.loads(zlib.decompress(self._packed))
 
     def __getitem__(self, index: Any) -> Any:
         return list(self)[index]

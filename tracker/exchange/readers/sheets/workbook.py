@@ -15,6 +15,7 @@ from tracker.exchange.readers.sheets.worksheets import (
     MOST_CELLS,
     Worksheet,
     check_sheet_count,
+    damaged,
     refusing_damage,
     too_much,
 )
@@ -46,11 +47,11 @@ def _read_zip(source: Source) -> list[Worksheet]:
     if "xl/workbook.xml" in names:
         return read_xlsx(archive)
     if "xl/workbook.bin" in names:
-        return read_converted(source, "xlsb")
+        return _convert_zip(source, archive, "xlsb")
     if "content.xml" in names:
         if "mimetype" in names and b"spreadsheet" not in archive.open("mimetype").read(100):
             raise wrong_file(_("an OpenDocument file, but no spreadsheet"))
-        sheets = read_converted(source, "ods")
+        sheets = _convert_zip(source, archive, "ods")
         merges = merges_of_ods(archive)
         return [sheet._replace(merges=merges.get(sheet.name, [])) for sheet in sheets]
     if "word/document.xml" in names:
@@ -58,6 +59,13 @@ def _read_zip(source: Source) -> list[Worksheet]:
     if "Index/Document.iwa" in names:
         raise wrong_file(_("a Numbers document"))
     raise wrong_file(_("a zip archive, not a workbook"))
+
+
+def _convert_zip(source: Source, archive: ZipFile, extension: str) -> list[Worksheet]:
+    # The limit was checked against the sizes that the parts declare, which calamine ignores.
+    if archive.testzip():
+        raise damaged()
+    return read_converted(source, extension)
 
 
 def _count_parts(file: IO[bytes]) -> int:
