@@ -144,7 +144,7 @@ def test_the_browser_previews_then_takes_a_near_name_and_a_picked_winner(club, w
 
 def test_the_browser_asks_for_the_date_order(club, web):
     address = web.post("/c/crag/import/", {"file": upload(HEADER + "03/04/2025,Ada,Ben\n")}).url
-    assert "Day or month first?" in web.get(address).text
+    assert "03/04 is 3 April" in web.get(address).text
     web.post(address, {"date_order": "mdy"})
     assert str(club.plays.get().played_on) == "2025-03-04"
 

@@ -114,6 +114,7 @@ LAYOUTS = [
     (f"Date,Winner,Other players|{A},Ivy,Raj / Mo", "Ivy* Raj Mo"),
     (f"Date,Home,Away,Home score,Away score|{A},Ivy,Raj,3,1", "Ivy=3 Raj=1"),
     (f"Date,Player,Opponent,My score,Their score|{A},Ivy,Raj,3,1", "Ivy=3 Raj=1"),
+    (f"Date,Winner,Players|{A},Ivy,Ivy,Raj", "Ivy* Raj"),
     # Other columns
     (
         f"Date,Ivy,Raj,Snacks,Table no,Laughs|{A},3,2,nuts,1,9|{A},3,0,no,2,11",
@@ -186,9 +187,9 @@ def test_a_given_date_order(order, month):
     [
         (f"Date,Winner,Loser|{A},Ivy,Raj|,Ivy,Raj", 3, "date is missing"),
         ("Date,Winner,Loser|2025-02-30,Ivy,Raj", 2, "no such date"),
-        ("Date,Winner,Loser|16 May,Ivy,Raj", 2, "day, month and year"),
-        (f"Date,Winner,Players|{A},Ivy,Ivy,Raj", 2, "“Raj” stands under no heading"),
-        (f"Date,Winner,Players|{A},Ivy,Ivy Raj", 2, "the same as “Ivy Raj”"),
+        (f"Date,Winner,Loser|{A},Ivy,Raj|soon,Ivy,Raj", 3, "day, month and year"),
+        (f"Date,Winner,Players,Notes|{A},Ivy,Ivy,Raj,fun", 2, "“fun” stands under no heading"),
+        (f"Date,Winner,Players|{A},Ivy,Ivy Raj", 2, "not one of the players"),
         (f"Date,P1,P2,Winner|{A},Ivy,Raj,Mo", 2, "not one of the players"),
         (f"Date,P1,Score 1,P2,Score 2|{A},Ivy,2.5,Raj,1", 2, "“2.5” under “Score 1”"),
         (f"Date,P1,Score 1,P2,Score 2|{A},,3,Raj,1", 2, "no name"),
@@ -245,7 +246,7 @@ def test_every_worksheet_of_plays_is_read(epoch):
         (bytes(range(256)), "binary"),
         (BOOK[:-200], "cut short"),
         (f"Date,Winner,Loser\n{A},Иван,Пётр".encode("cp1251"), "CSV UTF-8"),
-        ("Item,Price|Dice,4", "Line 1 has “Item”, “Price”. Expected"),
+        ("Item,Price|Dice,4", "What is under “Price”?"),
         (f'Date,Winner,Loser|{A},"Ivy,Raj|{B},Ivy,Raj', "Line 2 opens a quotation mark"),
         (f"Date,Ivy,Raj,Mo|{A},1,2,3", "places or columns"),
         (f"Date,Game,Winner,Loser|{A},Chess,Ivy,Raj", "never Can't Stop"),

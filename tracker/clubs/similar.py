@@ -23,6 +23,7 @@ class NameMatcher:
         """The names like this one: likely slips first, then the same with more or less to it."""
         wanted = bare_letters(name)
         slips = get_close_matches(wanted, self._names, n=3, cutoff=0.8)
+        slips += [key for key in _swaps(wanted) if key in self._names and key not in slips]
         extensions = (key for key in self._names if key not in slips and _extends(key, wanted))
         for key in chain(slips, extensions):
             yield from reversed(self._names[key])
@@ -33,6 +34,12 @@ class NameMatcher:
         for key, names in self._names.items():
             if start in f" {key}":
                 yield from names
+
+
+def _swaps(name: str) -> list[str]:
+    """With two neighbouring letters exchanged, as in Jonh. In a short name that is too little."""
+    pairs = range(1, len(name) - 1) if len(name) > 3 else ()
+    return [name[:at] + name[at + 1] + name[at] + name[at + 2 :] for at in pairs]
 
 
 def _extends(one: str, other: str) -> bool:

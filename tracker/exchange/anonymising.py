@@ -14,6 +14,7 @@ def forget_person(identity: Identity, accounts: Collection[User], **_signal: obj
     club = identity.player.club
     # There is no searching a workbook or an archive, and a file is easily chosen again.
     club.uploads.filter(is_imported=False).delete()
+    club.imports.update(answers={})  # headings, nicknames and checksums of rows may all tell
     club.imports.filter(user__in=accounts).update(user=None)
     # Earlier exports know the person by these UUIDs, which are about to change.
     PlayerKey.objects.bulk_create(

@@ -6,6 +6,8 @@ from uuid import UUID
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.text import get_text_list
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from tracker.clubs.models import Club, Player
@@ -40,10 +42,26 @@ class Import(models.Model):
     at = models.DateTimeField(_("time"), default=timezone.now)
     added = models.PositiveIntegerField(_("plays added"), default=0)
     made = models.JSONField(default=dict, help_text="Ids of its players, seasons and live games.")
+    seasons = models.PositiveIntegerField(_("seasons added"), default=0)
+    live_games = models.PositiveIntegerField(_("live games added"), default=0)
+    corrected = models.PositiveIntegerField(_("plays corrected"), default=0)
+    answers = models.JSONField(default=dict, help_text="How its sheet was read, for the next.")
     is_undone = models.BooleanField(_("undone"), default=False)
 
     def __str__(self) -> str:
         return self.file_name
+
+    @property
+    def contents(self) -> str:
+        """What undoing it takes back, in words."""
+        counted = [
+            (self.added, ngettext("%d play", "%d plays", self.added)),
+            (self.seasons, ngettext("%d season", "%d seasons", self.seasons)),
+            (self.live_games, ngettext("%d live game", "%d live games", self.live_games)),
+            (self.corrected, ngettext("%d correction", "%d corrections", self.corrected)),
+        ]
+        parts = [wording % count for count, wording in counted if count] or [counted[0][1] % 0]
+        return str(get_text_list([*parts], gettext("and")))
 
 
 class PlayKey(models.Model):

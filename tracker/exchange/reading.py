@@ -2,15 +2,17 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, tzinfo
 from os import SEEK_END
-from typing import IO, Any, Literal, NamedTuple
+from typing import IO, Any, NamedTuple
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from games.logbook import Entry
+from tracker.exchange.answers import DateOrder as DateOrder
+from tracker.exchange.answers import NameAnswers, Question, Remembered, SheetAnswers, ShownTable
 from tracker.plays.drafts import PlayDraft
 
 MEGABYTE = 1024 * 1024
@@ -18,14 +20,20 @@ MAX_BYTES = 100 * MEGABYTE
 MAX_BYTES_IN_BROWSER = 20 * MEGABYTE
 MAX_PLAYS = 1_000_000
 
-DateOrder = Literal["dmy", "mdy"]
-
 
 class UnreadableFile(ValidationError):
     """The file as a whole is refused. With the code `date_order`, giving one will help."""
 
     def __init__(self, message: str, code: str = "unreadable", params: Any = None) -> None:
         super().__init__(message, code, params)
+
+
+class OpenQuestions(UnreadableFile):
+    """A spreadsheet can be read once these are answered. The code is the first one's topic."""
+
+    def __init__(self, questions: Sequence[Question], tables: Sequence[ShownTable]) -> None:
+        super().__init__(" ".join(map(str, questions)), questions[0].topic)
+        self.questions, self.tables = questions, tables
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,12 @@ class Source:
     max_bytes: int = MAX_BYTES
     streams_own_exports: bool = False
     """Then Topout's own exports may be of any size."""
+    answers: SheetAnswers = field(default_factory=SheetAnswers)
+    names: NameAnswers = field(default_factory=NameAnswers)
+    remembered: Sequence[Remembered] = ()
+    """Newest first. They count where `answers` is silent."""
+    zone: tzinfo | None = None
+    """The club's. A time that states its own zone is moved into it."""
 
     def check_size(self, unpacked: int = 0) -> None:
         """Refuse a file that is over the limit, as it is or `unpacked`. Otherwise rewind it."""
@@ -61,6 +75,19 @@ class Person(NamedTuple):
     retired: bool = False
 
 
+class Origin(NamedTuple):
+    """The rows that a play was read from, by which another reading of them can be recognised."""
+
+    day: date
+    """As written, before any change of time zone."""
+    rows: Sequence[Sequence[str]]
+    """With the headings first."""
+    prose: Collection[int | None]
+    """The columns of notes and locations, which may mention anyone."""
+    is_inferred: bool
+    """Whether part of the result stands under headings that do not say so."""
+
+
 @dataclass(frozen=True, slots=True)
 class Found:
     """A play, not yet checked against the rules."""
@@ -75,6 +102,7 @@ class Found:
     """Seat by seat, or empty if names are all there is."""
     missing_winner: str = ""
     """Why it is left out unless the user picks a winner. The draft then has none, and no counts."""
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,3 +157,10 @@ class Reading:
     """How many plays were of some other game."""
     distinct_names: Collection[str] = ()
     """Each is known to be a player of its own, even if only an apostrophe sets it apart."""
+    tables: Sequence[ShownTable] = ()
+    """A spreadsheet's. Its items can then be gone through more than once."""
+    to_remember: Sequence[Remembered] = ()
+    questions: Sequence[Question] = ()
+    """About names. The plays that they concern are mistakes until they are answered."""
+    is_cut_short: bool = False
+    """Whether the file's start was so hopeless that the items cover no more than that."""

@@ -65,10 +65,10 @@ class SealedPlays:
         self.club = club
         self._has_any = club.player_keys.filter(key__startswith=MARK).exists()
 
-    def among(self, keys: Collection[str]) -> set[str]:
+    def among(self, keys: Collection[str]) -> dict[str, int]:
         plain = {sealed(key): key for key in keys} if self._has_any else {}
-        stored = self.club.play_keys.filter(key__in=plain).values_list("key", flat=True)
-        return {plain[key] for key in stored}
+        stored = self.club.play_keys.filter(key__in=plain).values_list("key", "play")
+        return {plain[key]: play for key, play in stored}
 
     def claim(self, play: CheckedPlay) -> bool:
         """For keys sealed under another secret, as after a move: each stands for one play with

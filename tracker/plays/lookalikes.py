@@ -1,6 +1,6 @@
 """Slips worth a question: a mistyped name, a player stored twice, or a game logged twice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations, groupby
 from operator import attrgetter
 
@@ -15,6 +15,7 @@ from tracker.plays.models import Action, Change, Kind, Play
 from tracker.plays.picking import worth_offering
 
 MOST_NEAR = 6
+Sitting = tuple[tuple[int, bool], ...]
 
 
 def near_names(club: Club, players: Sequence[Player]) -> dict[int, list[str]]:
@@ -50,21 +51,30 @@ def double_of(player: Player) -> Player | None:
     return next((one for pair in pairs if player in pair for one in pair if one != player), None)
 
 
+def sitting(seats: Iterable[tuple[int | None, bool, bool]]) -> Sitting | None:
+    """What two plays of one day share if they may be one game: who sat, and who won.
+
+    Each seat is a player's id, whether they are a guest, and whether they won. None if the
+    play can be like no other, having a new player or nothing but guests.
+    """
+    table = [(0 if is_guest else player, won) for player, is_guest, won in seats]
+    known = sorted((player, won) for player, won in table if player is not None)
+    return tuple(known) if len(known) == len(table) and known[-1][0] else None
+
+
+def sitting_of(checked: CheckedPlay) -> Sitting | None:
+    return sitting((one.pk, one.is_guest, finish.winner) for one, finish in checked.by_place())
+
+
 def logged_by_another(club: Club, checked: CheckedPlay, user: User) -> Play | None:
     """A play of the same date, players and winner that someone else has logged."""
-    regulars = [
-        (player, finish.winner)
-        for player, finish in zip(checked.players, checked.result.finishes, strict=True)
-        if not player.is_guest
-    ]
-    if not regulars or any(player.pk is None for player, _won in regulars):
+    if not (table := sitting_of(checked)):
         return None
-    plays = club.plays.filter(played_on=checked.played_on, player_count=len(checked.players))
-    for player, won in regulars:
-        plays = plays.filter(seats__player=player, seats__winner=won)
-    for play in plays.newest_first().with_seats():
+    regular, won = table[-1]
+    plays = club.plays.filter(played_on=checked.played_on, player_count=len(table))
+    for play in plays.filter(seats__player=regular, seats__winner=won).newest_first().with_seats():
         creation = Change.objects.filter(kind=Kind.PLAY, object_id=play.pk, action=Action.CREATED)
-        same_table = sum(not seat.player.is_guest for seat in play.seats.all()) == len(regulars)
-        if same_table and not creation.filter(user=user).exists():
+        seats = ((seat.player_id, seat.player.is_guest, seat.winner) for seat in play.seats.all())
+        if sitting(seats) == table and not creation.filter(user=user).exists():
             return play
     return None

@@ -46,12 +46,16 @@ def correct_play(
     """Make a play say what the draft says. If it does already, not even its version changes."""
     with writing(play.club, user) as writer:
         play = _current(play, version)
-        checked = check_play(play.club, draft, play_id=play.pk)
-        if not restates(checked, play):
-            guests = [seat.player for seat in play.seats.all() if seat.player.is_guest]
-            writer.replace_play(play, checked)
-            players.remove(writer, [guest for guest in guests if guest not in checked.players])
+        amend(writer, play, check_play(play.club, draft, play_id=play.pk))
     return _reread(play)
+
+
+def amend(writer: Writer, play: Play, checked: CheckedPlay) -> None:
+    """`correct_play`, for a caller that holds the writer and has checked the draft."""
+    if not restates(checked, play):
+        guests = [seat.player for seat in play.seats.all() if seat.player.is_guest]
+        writer.replace_play(play, checked)
+        players.remove(writer, [guest for guest in guests if guest not in checked.players])
 
 
 def move_play(

@@ -15,13 +15,14 @@ class FieldError(TypedDict):
     detail: str
 
 
-def problem_response(status: int, errors: Sequence[FieldError]) -> JsonResponse:
+def problem_response(status: int, errors: Sequence[FieldError], **more: object) -> JsonResponse:
     document = {
         "type": "about:blank",
         "title": HTTPStatus(status).phrase,
         "status": status,
         "detail": " ".join(dict.fromkeys(error["detail"] for error in errors)),
         "errors": errors,
+        **more,
     }
     return JsonResponse(
         document, status=status, content_type=MEDIA_TYPE, json_dumps_params={"ensure_ascii": True}

@@ -15,7 +15,8 @@ from tracker.rankings.seasons import check_season, save_season
 
 
 def add_season(job: Job, found: FoundSeason) -> None:
-    if name_key(found.name) in map(name_key, job.club.seasons.values_list("name", flat=True)):
+    stored = map(name_key, job.club.seasons.values_list("name", flat=True))
+    if (key := name_key(found.name)) in job.seen or key in stored:
         return
     season = Season(club=job.club, **found._asdict())
     try:
@@ -23,13 +24,14 @@ def add_season(job: Job, found: FoundSeason) -> None:
     except ValidationError as refusal:
         job.refuse(found.name, " ".join(refusal.messages))
         return
+    job.seen.add(key)
     job.report.seasons += 1
     if job.writer:
         job.made["seasons"].append(save_season(season, job.writer.user).pk)
 
 
 def add_live_game(job: Job, found: FoundLiveGame) -> None:
-    if job.club.live_games.filter(uuid=found.uuid).exists():
+    if found.uuid in job.seen or job.club.live_games.filter(uuid=found.uuid).exists():
         return
     game = LiveGame(club=job.club, uuid=found.uuid, **found.settings)
     try:
@@ -44,6 +46,7 @@ def add_live_game(job: Job, found: FoundLiveGame) -> None:
     except ValidationError as refusal:
         job.refuse(found.where, " ".join(refusal.messages))
         return
+    job.seen.add(found.uuid)
     job.report.live_games += 1
     if job.writer:
         game.play_id = _play_of(job, found)

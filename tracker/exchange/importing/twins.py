@@ -1,47 +1,38 @@
-"""Plays in a file that may have been logged by hand already."""
+"""Plays in a file that the club may have already, logged by hand or from another file."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Container, Iterable
 from datetime import date
 from itertools import groupby
 from operator import itemgetter
 
-from django.db.models import Exists, OuterRef
-
 from tracker.clubs.models import Club
-from tracker.exchange.models import PlayKey
 from tracker.plays.checking import CheckedPlay
-
-Table = frozenset[tuple[int | None, bool]]
-"""Who sat, with None for guests, and whether each won."""
+from tracker.plays.lookalikes import Sitting, sitting, sitting_of
 
 
 class TwinFinder:
-    def __init__(self, club: Club) -> None:
-        self.club = club
+    def __init__(self, club: Club, accounted_for: Container[int]) -> None:
+        """`accounted_for` has the plays that the file's own rows are known to stand for."""
+        self.club, self.accounted_for = club, accounted_for
         self._days: set[date] = set()
-        self._unmatched: Counter[tuple[date, Table]] = Counter()
+        self._plays: defaultdict[tuple[date, Sitting | None], list[int]] = defaultdict(list)
 
     def look_at(self, days: Iterable[date | None]) -> None:
         new = {day for day in days if day} - self._days
         self._days |= new
-        imported = Exists(PlayKey.objects.filter(play=OuterRef("play")))
-        seats = self.club.rated_seats.filter(~imported, played_on__in=new)
-        rows = seats.order_by("played_on", "position").values_list(
-            "played_on", "position", "player", "is_guest", "winner"
-        )
-        for (day, _position), table in groupby(rows, itemgetter(0, 1)):
-            seated = frozenset((None if guest else who, won) for *_at, who, guest, won in table)
-            self._unmatched[day, seated] += 1
+        # Rated seats, since those of the import under way are not among them yet.
+        seats = self.club.rated_seats.filter(played_on__in=new).order_by("played_on", "position")
+        rows = seats.values_list("played_on", "play", "player", "is_guest", "winner").iterator()
+        for (day, play), table in groupby(rows, itemgetter(0, 1)):
+            if play not in self.accounted_for:
+                self._plays[day, sitting(row[2:] for row in table)].append(play)
 
     def has_twin(self, play: CheckedPlay) -> bool:
-        """Each logged play is the twin of one at most, so that a rematch still comes in."""
-        if not self._unmatched:
-            return False
-        seated = frozenset(
-            (None if player.is_guest else player.pk or 0, finish.winner)
-            for player, finish in play.by_place()
-        )
-        if found := self._unmatched[play.played_on, seated] > 0:
-            self._unmatched[play.played_on, seated] -= 1
-        return found
+        """Each stored play is the twin of one at most, so that a rematch still comes in."""
+        table = sitting_of(play) if self._plays else None
+        alike = self._plays.get((play.played_on, table), []) if table else []
+        while alike:
+            if alike.pop() not in self.accounted_for:
+                return True
+        return False

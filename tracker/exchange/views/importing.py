@@ -6,11 +6,12 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.core.files.base import ContentFile
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from tracker.clubs.access import ClubRequest, club_view
@@ -19,10 +20,11 @@ from tracker.clubs.submitting import errors_as_messages
 from tracker.exchange.forms import ChoicesForm
 from tracker.exchange.importing import running
 from tracker.exchange.importing.job import tidy_file_name
-from tracker.exchange.importing.report import HasMistakes, ImportReport
+from tracker.exchange.importing.report import HasMistakes, ImportReport, PreviewOutdated
 from tracker.exchange.joining import join_pages
 from tracker.exchange.models import Upload
-from tracker.exchange.reading import MAX_BYTES_IN_BROWSER, Source
+from tracker.exchange.reading import MAX_BYTES_IN_BROWSER, OpenQuestions, Source
+from tracker.exchange.views.previewing import preview_context
 from tracker.web.body_limits import accepts_body
 from tracker.web.marks import on_repeat
 
@@ -38,7 +40,11 @@ def exchange_page(request: ClubRequest, club: Club) -> HttpResponse:
         request.access.require(Role.OWNER)
         with errors_as_messages(request):
             return redirect("preview-upload", club.slug, _keep_upload(request, club).pk)
-    imports = club.imports.select_related("user").defer("made").order_by("-id")[:LISTED_IMPORTS]
+    imports = (
+        club.imports.select_related("user")
+        .defer("made", "answers")
+        .order_by("-id")[:LISTED_IMPORTS]
+    )
     return render(
         request, "exchange/files.html", {"imports": imports, "limit": MAX_BYTES_IN_BROWSER}
     )
@@ -51,36 +57,46 @@ def preview_upload(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     if upload.is_imported:
         messages.info(request, IS_IMPORTED)
         return redirect("files", club.slug)
-    form = ChoicesForm(request.POST or request.GET)
-    source = Source(BytesIO(upload.content), form.date_order_chosen(), MAX_BYTES_IN_BROWSER)
+    form = ChoicesForm(request.GET, request.POST)
+    file, order = BytesIO(upload.content), form.date_order_chosen
+    source = Source(file, order, MAX_BYTES_IN_BROWSER, answers=form.answers())
     context: dict[str, Any] = {"upload": upload, "form": form}
     try:
-        if request.method != "POST":
-            context["report"] = running.preview_import(club, source, form.choices())
+        if request.method != "POST" or "refresh" in request.POST or form.errors:
+            report = running.preview_import(club, source, form.choices())
         else:
-            report = running.import_file(club, source, form.choices(), request.user, str(upload))
+            choices = form.choices(request.POST.get("previewed", ""))
+            report = running.import_file(club, source, choices, request.user, str(upload))
             club.uploads.filter(pk=pk).update(is_imported=True, content=b"")
             messages.success(request, _outcome(report))
             return redirect("leaderboard" if report.added else "files", club.slug)
+    except OpenQuestions as asked:
+        report = ImportReport.of_questions(asked)
     except HasMistakes as refusal:
-        context["report"] = refusal.report
+        report = refusal.report
+    except PreviewOutdated as refusal:
+        report, context["warning"] = refusal.report, refusal.message
     except ValidationError as refusal:
-        context |= {"problem": " ".join(refusal.messages), "code": getattr(refusal, "code", "")}
-    return render(request, "exchange/preview.html", context)
+        context["problem"] = " ".join(refusal.messages)
+        return render(request, "exchange/preview.html", context)
+    return render(request, "exchange/preview.html", context | preview_context(club, report, form))
 
 
 @club_view(Role.OWNER)
 @require_POST
 def undo_import(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    running.undo_import(get_object_or_404(club.imports, pk=pk), request.user)
-    messages.success(request, _("The import is undone."))
+    record = get_object_or_404(club.imports, pk=pk)
+    running.undo_import(record, request.user)
+    messages.success(request, _("The import is undone: %(what)s.") % {"what": record.contents})
     return redirect("files", club.slug)
 
 
 def _keep_upload(request: ClubRequest, club: Club) -> Upload:
     files: list[Any] = request.FILES.getlist("file")
+    if not files and (rows := request.POST.get("rows", "")).strip():
+        files = [ContentFile(rows.encode(errors="replace"), _("Pasted rows"))]
     if not files:
-        raise ValidationError(_("Choose a file first."))
+        raise ValidationError(_("Choose a file first, or paste some rows."))
     source = Source(join_pages(files), max_bytes=MAX_BYTES_IN_BROWSER)
     source.check_size()
     Upload.objects.filter(at__lt=timezone.now() - UPLOAD_LIFETIME).delete()
@@ -88,10 +104,7 @@ def _keep_upload(request: ClubRequest, club: Club) -> Upload:
 
 
 def _outcome(report: ImportReport) -> str:
-    if not report.adds_anything:
+    if not report.record:
         return _("Nothing new, so nothing has changed.")
-    return ngettext(
-        "%(count)d play imported. You can undo it under “Import and export”.",
-        "%(count)d plays imported. You can undo it under “Import and export”.",
-        report.added,
-    ) % {"count": report.added}
+    message = _("%(what)s imported. You can undo it under “Import and export”.")
+    return message % {"what": report.record.contents}

@@ -1,19 +1,24 @@
-import shlex
+import json
 import shutil
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
 from django.core.management import CommandError
 
+from games.variants import VARIANTS
 from tracker.clubs.management.base import TopoutCommand, club_named
+from tracker.exchange.answers import SheetAnswers, read_columns
+from tracker.exchange.importing import telling
 from tracker.exchange.importing.report import Choices, HasMistakes, ImportReport
 from tracker.exchange.importing.running import import_file, preview_import
 from tracker.exchange.joining import join_pages
-from tracker.exchange.reading import Source
+from tracker.exchange.reading import OpenQuestions, Source
+from tracker.exchange.roles import ColumnRole
 
 
 class Command(TopoutCommand):
@@ -25,7 +30,7 @@ class Command(TopoutCommand):
         parser.add_argument("--dry-run", action="store_true", help="only say what would happen")
         parser.add_argument("--skip-invalid", action="store_true", help="leave out mistakes")
         parser.add_argument(
-            "--skip-twins", action="store_true", help="leave out plays like ones logged by hand"
+            "--skip-twins", action="store_true", help="leave out plays like ones the club has"
         )
         parser.add_argument("--date-order", choices=["dmy", "mdy"], help="for dates like 03/04")
         parser.add_argument(
@@ -36,13 +41,37 @@ class Command(TopoutCommand):
             metavar=("NAME", "PLAYER"),
             help="read a name in the file as another",
         )
+        add = parser.add_argument
+        add("--guest", action="append", default=[], metavar="NAME", help="an unknown person")
+        add(
+            "--column",
+            action="append",
+            default=[],
+            metavar="HEADING=ROLE",
+            help=f"how to read a column, by heading or letter: {', '.join(ColumnRole.values)}",
+        )
+        add("--heading-row", type=int, metavar="LINE", help="where the headings are; 0 for none")
+        add("--date", type=date.fromisoformat, help="the date of plays that have none")
+        add("--year", type=int, help="the year of the first date, where dates have none")
+        add("--me", metavar="NAME", help="whose log it is, where it names only opponents")
+        add("--against", choices=["everyone", "guest"], help="where only winners are named")
+        add("--variant", choices=list(VARIANTS), help="the variant of plays that state none")
+        add("--edits", choices=["correct", "add"], help="what to do with rows edited since")
+        add("--json", action="store_true", help="give the report as the API does")
 
     def handle(self, *, files: list[Path], dry_run: bool, **options: Any) -> None:
         club = club_named(options["club"])
-        choices = Choices(options["skip_invalid"], dict(options["same"]), {}, options["skip_twins"])
+        choices = Choices(
+            options["skip_invalid"],
+            dict(options["same"]),
+            skip_twins=options["skip_twins"],
+            guests=options["guest"],
+            other_edits=options["edits"] or "",
+        )
+        answers = SheetAnswers.of(options, read_columns(options["column"]))
         with ExitStack() as stack:
             file = join_pages([stack.enter_context(_seekable(path)) for path in files])
-            source = Source(file, options["date_order"], streams_own_exports=True)
+            source = Source(file, options["date_order"], streams_own_exports=True, answers=answers)
             try:
                 if dry_run:
                     report = preview_import(club, source, choices)
@@ -50,15 +79,18 @@ class Command(TopoutCommand):
                     report = import_file(club, source, choices, None, files[0].name)
             except HasMistakes as refusal:
                 report = refusal.report
-        mistakes = [str(remark) for remark in report.mistakes]
-        failed = bool(mistakes) and not choices.skip_invalid
-        if dry_run or not failed:
-            self.stdout.write("\n".join(_summary(report, dry_run)))
+            except OpenQuestions as asked:
+                report = ImportReport.of_questions(asked)
+        is_skipping = choices.skip_invalid and not report.is_cut_short
+        failed = not is_skipping if report.mistakes else bool(report.questions)
+        if options["json"]:
+            from tracker.exchange.serializers import ReportSerializer  # loads all of DRF
+
+            self.stdout.write(json.dumps(ReportSerializer(report).data, indent=2))
+        else:
+            self.stdout.write("\n".join(telling.report_lines(report, dry_run, failed)))
         if failed:
-            advice = "Nothing was imported. Fix these, or leave them out with --skip-invalid:"
-            raise CommandError("\n".join([advice, *mistakes]))
-        for mistake in mistakes:
-            self.stdout.write(f"Skipped {mistake}")
+            raise CommandError("\n".join(telling.refusal_lines(report)))
 
 
 @contextmanager
@@ -70,31 +102,3 @@ def _seekable(path: Path) -> Iterator[IO[bytes]]:
             with TemporaryFile() as copy:
                 shutil.copyfileobj(file, copy)
                 yield copy
-
-
-def _summary(report: ImportReport, dry_run: bool) -> Iterator[str]:
-    yield f"Read as: {report.format}"
-    yield f"{'Plays to add' if dry_run else 'Plays added'}: {report.added}"
-    yield f"Already present: {report.already_present}"
-    counts = {
-        "Seasons": report.seasons,
-        "Live games": report.live_games,
-        "Other games, ignored": report.other_games,
-        "With mistakes": report.mistakes.total,
-        "Left out": report.left_out.total,
-    }
-    yield from (f"{label}: {count}" for label, count in counts.items() if count)
-    yield from (f"  {remark}" for remark in report.left_out)
-    if report.twins:
-        yield f"Perhaps logged by hand already (--skip-twins leaves them out): {report.twins.total}"
-        yield f"  {', '.join(remark.where for remark in report.twins)}"
-    if report.new_players:
-        yield f"New players: {', '.join(player.name for player in report.new_players)}"
-    for name, near in report.new_players:
-        if near:
-            advice = f"add --same {shlex.join([name, near])}" if dry_run else "merge them"
-            yield f"  Is {name} the same as {near}? If so, {advice}."
-    if dry_run:
-        yield "This was a dry run: nothing has changed."
-    elif not report.adds_anything:
-        yield "Nothing new, so nothing has changed."

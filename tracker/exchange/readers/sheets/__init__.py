@@ -1,4 +1,9 @@
-"""Spreadsheets as clubs keep them: CSV, TSV and xlsx, in four layouts."""
+"""Spreadsheets as clubs keep them.
+
+A file becomes tables of text. `framing` finds each one's headings, `guessing` gives every column a
+role, and `trials` tries the doubtful ones against the rules. The result is a `SheetPlan`, which a
+person can overrule. `layouts` derives from it who sits where, and `plays` reads the rows by that.
+"""
 
 from tracker.exchange.readers.sheets.reader import read_sheet
 

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from typing import IO
 
+from tracker.exchange.answers import SheetAnswers
 from tracker.exchange.readers.sheets.charsets import find_encoding
 from tracker.exchange.readers.sheets.conventions import EXPORT_COLUMNS, unguard
 from tracker.exchange.readers.sheets.dates import spell
 from tracker.exchange.readers.sheets.delimited import read_rows
+from tracker.exchange.readers.sheets.framing import Frame
 from tracker.exchange.readers.sheets.grouping import Block
-from tracker.exchange.readers.sheets.headers import find_header
-from tracker.exchange.readers.sheets.layouts import find_layout
+from tracker.exchange.readers.sheets.labelling import label
+from tracker.exchange.readers.sheets.layouts import SheetPlan, arrange
 from tracker.exchange.readers.sheets.plays import PlayReader
-from tracker.exchange.readers.sheets.seats import SeatReader
-from tracker.exchange.readers.sheets.tables import Table
-from tracker.exchange.reading import Item
+from tracker.exchange.readers.sheets.tables import PackedRows, Table, Unclear
+from tracker.exchange.reading import Item, Mistake, Source
 
 _HEADER = ",".join(EXPORT_COLUMNS).encode()
 _MOST_ROWS = 5
@@ -47,12 +48,16 @@ def players_of_export(file: IO[bytes]) -> set[str] | None:
     return set(map(unguard, names))
 
 
-def stream_export(file: IO[bytes]) -> Iterator[Item]:
-    table = Table(read_rows(file, find_encoding(file), ","), delimited=True)
-    header = find_header([next(table.rows)])
-    layout = header and find_layout(header, ())
-    assert header
-    assert layout
-    reader = PlayReader(table, header, SeatReader(layout, ()), "dmy")
+def stream_export(source: Source) -> Iterator[Item]:
+    table = Table(read_rows(source.file, find_encoding(source.file), ","), delimited=True)
+    first = next(table.rows)
+    frame = Frame(table, PackedRows([first]), first.line, first.cells, ())
+    plan = SheetPlan(frame, label(frame, {}))
+    layout = arrange(plan)
+    reader = PlayReader(plan, layout, SheetAnswers(), source, ())
     for _number, rows in groupby(table.rows, lambda row: row.cells[0]):
-        yield reader.read(Block(list(rows)))
+        block = Block([row._replace(when=row.cells[1]) for row in rows])
+        try:
+            yield reader.read(block)
+        except Unclear as error:
+            yield Mistake(table.where(error.line or block.rows[0].line), str(error))

@@ -8,16 +8,25 @@ from games.variants import MAX_PLAYERS, MIN_PLAYERS, STANDARD, VARIANTS
 from tracker.clubs.text import name_key, spelling_key
 from tracker.exchange.readers.sheets import words
 from tracker.exchange.readers.sheets.dates import day_of, spell
-from tracker.exchange.readers.sheets.headers import ColumnRole
 from tracker.exchange.readers.sheets.seats import SeatReader
 from tracker.exchange.readers.sheets.tables import SheetRow, Unclear
 from tracker.exchange.reading import DateOrder
+from tracker.exchange.roles import ColumnRole
 
 
 class Block(NamedTuple):
     rows: list[SheetRow]
     divisible: bool = True
     """False for the rows of several plays that could be told apart in more than one way."""
+
+    @property
+    def when(self) -> str:
+        return next((row.when for row in self.rows if row.when), "")
+
+    def on(self, day: str) -> "Block":
+        """The same, with this date unless it has its own."""
+        first, *rest = self.rows
+        return self if self.when else self._replace(rows=[first._replace(when=day), *rest])
 
 
 class _Entry(NamedTuple):
@@ -29,14 +38,15 @@ class _Entry(NamedTuple):
 class Grouper:
     def __init__(self, seats: SeatReader, order: DateOrder) -> None:
         self.seats, self.order = seats, order
-        self.column = seats.layout.column
-        self.player = seats.layout.seats[""][ColumnRole.PLAYER].column
+        self.column = seats.layout.index
+        self.player = seats.layout.slots[0].index
+        self.winner = seats.layout.winner.index
 
     def blocks(self, rows: Sequence[SheetRow]) -> Iterator[Block]:
         labels = [
             c for role in (ColumnRole.UUID, ColumnRole.PLAY) if (c := self.column(role)) is not None
         ]
-        labels = [column for column in labels if _labels_plays(rows, column)]
+        labels = [column for column in labels if _labels_plays([r.at(column) for r in rows])]
         if labels:
             yield from map(Block, self._by_label(rows, labels))
         else:
@@ -60,14 +70,13 @@ class Grouper:
     def _runs(
         self, rows: Sequence[SheetRow], labels: list[int]
     ) -> Iterator[tuple[object, list[SheetRow]]]:
-        dates = self.column(ColumnRole.DATE)
         run: list[SheetRow] = []
         label = key = written = ""
         day: object = None
         for row in rows:
             own_label = row.at(labels[0]) or row.at(labels[-1]) or label
             own_day = day
-            if (text := row.at(dates)) and text != written:
+            if (text := row.when) and text != written:
                 own_day, written = day_of(text, self.order) or text, text
             own_key = key if own_label == label else words.mark(own_label)
             if run and (own_key != key or own_day != day):
@@ -84,17 +93,17 @@ class Grouper:
 
     def _stretches(self, rows: Sequence[SheetRow]) -> Iterator[list[SheetRow]]:
         """Rows that no change of date, time or game sets apart."""
-        dates, times, games = map(self.column, (ColumnRole.DATE, ColumnRole.TIME, ColumnRole.GAME))
+        times, games = self.column(ColumnRole.TIME), self.column(ColumnRole.GAME)
         # A form stamps each player's row with its own time, which then marks no new play.
-        timed = _labels_plays(rows, dates)
-        times = times if _labels_plays(rows, times) else None
+        timed = _labels_plays([row.when for row in rows])
+        times = times if _labels_plays([row.at(times) for row in rows]) else None
         stretch: list[SheetRow] = []
         current: Sequence[object] = ()
         for row, following in zip(rows, [*rows[1:], None], strict=False):
-            text = row.at(dates)
+            text = row.when
             when = spell(text) if timed else day_of(text, self.order)
             own = (when or text, row.at(times), row.at(games))
-            dated_once = text and following and not following.at(dates)
+            dated_once = text and following and not following.when
             if (
                 not stretch
                 or dated_once
@@ -137,16 +146,15 @@ class Grouper:
             words.find_variant(row.at(self.column(ColumnRole.VARIANT))) or STANDARD.slug
         ]
         count = seat.columns_claimed or len(seat.columns or ())
-        if named := row.at(self.column(ColumnRole.WINNER)):
+        if named := row.at(self.winner):
             won = fold(named) == name
         else:
             won = seat.winner or seat.place == 1 or count >= variant.target
         return _Entry(f"guest {row.line}" if seat.guest else name, won, seat.turn_order)
 
 
-def _labels_plays(rows: Sequence[SheetRow], column: int | None) -> bool:
+def _labels_plays(cells: Sequence[str]) -> bool:
     """False for a column that is empty, or that numbers the rows themselves."""
-    cells = [row.at(column) for row in rows]
     return any(cells) and len(set(cells)) < len(cells)
 
 

@@ -1,314 +1,321 @@
-"""Which layout a sheet has, and which column holds what. The cells settle what headings don't."""
+"""From the columns' roles to the seats of a play: whose name, and whose count, stands where."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from games.board import COLUMNS
-from games.variants import VARIANTS
+from tracker.clubs.text import spelling_key
 from tracker.exchange.readers.sheets import words
-from tracker.exchange.readers.sheets.dates import spell, split_time
-from tracker.exchange.readers.sheets.headers import DETAILS, ColumnRole, Header, Heading
-from tracker.exchange.readers.sheets.marks import is_personal
-from tracker.exchange.readers.sheets.names import split_names
-from tracker.exchange.readers.sheets.tables import SheetRow, shorten
-from tracker.exchange.reading import UnreadableFile
+from tracker.exchange.readers.sheets.columns import Column, Kind, names_in
+from tracker.exchange.readers.sheets.framing import Frame
+from tracker.exchange.readers.sheets.headers import DETAILS, heading_words
+from tracker.exchange.readers.sheets.names import folded
+from tracker.exchange.roles import ColumnRole as R
 
-Columns = dict[ColumnRole, Heading]
+NAMING = (R.PLAYER, R.PLAYERS, R.LOSER, R.OPPONENT)
+PERSONAL = (R.PERSON, R.TALLY, R.WINS)
+_NOT_OF_A_PLAY = (*PERSONAL, R.POINTS, R.GUEST, R.RETIRED)
+_STUCK_WORDS = [
+    r"(?P<name>.+?)(?P<word>_.+|(?<=[a-z])[A-Z]\w{2,}| [a-zà-ÿ]{3,}| \(\D+\))",
+    r"(?P<word>.+?(_|: | [\[(]))(?P<name>.+?)[\])]?",
+    r"(?P<word>(?!Team|Uncle|Aunt|Grand|Miss|Herr|Frau|Tante|Onkel|Cousin)\w{5,} )(?P<name>\D{2,})",
+]
+Roles = dict[Column, R]
+"""A column that is not here is ignored."""
 
-_SCORELINE = re.compile(r"[0-9]{1,2}(\s*[-–:/]\s*[0-9]{1,2})+")
-_ANNOTATED_COUNT = re.compile(r"[0-7]\s*[*?!(].*|[OoIl]")
-_HIGHEST_COUNT = max(variant.most_columns for variant in VARIANTS.values())
-_EARLIEST_START = 8 * 60 * 60
+
+class SheetPlan(NamedTuple):
+    """One way to read a table: where its headings are, and each column's role."""
+
+    frame: Frame
+    roles: Roles
+
+    def with_role(self, columns: Sequence[Column], role: R) -> "SheetPlan":
+        return SheetPlan(self.frame, self.roles | dict.fromkeys(columns, role))
+
+    def having(self, *roles: R) -> list[Column]:
+        return [column for column in self.frame.columns if self.roles.get(column) in roles]
+
+
+@dataclass(eq=False)
+class Slot:
+    """Where a row names one player or several, with the columns that are about them."""
+
+    role: R
+    """That of its column of names; `PERSON` if a heading is the name."""
+    column: Column | None = None
+    tag: str = ""
+    """What other headings call it: see `Hint.seat`."""
+    person: str = ""
+    details: dict[R, Column] = field(default_factory=dict)
+
+    @property
+    def index(self) -> int | None:
+        return self.column.index if self.column else None
+
+    @property
+    def place(self) -> int | None:
+        return int(self.tag[6:15]) if self.role is R.PLACE and self.tag else None
 
 
 @dataclass
 class Layout:
-    play: Columns = field(default_factory=dict)
+    play: dict[R, Column] = field(default_factory=dict)
     """The columns about the play as a whole."""
-    seats: dict[str, Columns] = field(default_factory=dict)
-    """By `Heading.seat`. With a row per player there is one, under ""."""
-    unread: list[Heading] = field(default_factory=list)
-    """Columns that stand among people's, but hold something else."""
+    slots: list[Slot] = field(default_factory=list)
+    winner: Slot = field(default_factory=lambda: Slot(R.WINNER, tag="winner"))
+    claims: dict[int, Column] = field(default_factory=dict)
+    """For a column of the board, the one that names who claimed it."""
+    row_per_player: bool = False
+    adds_winner: bool = False
+    """Whether a winner who is not among the players is one more."""
+    me: Slot | None = None
+    """The keeper of a log who never names themselves."""
+    clashes: list[tuple[Column, Column]] = field(default_factory=list)
+    """Pairs with one role and equal claims to it, of which the first is read."""
+
+    def index(self, role: R) -> int | None:
+        return self.play[role].index if role in self.play else None
 
     @property
-    def row_per_player(self) -> bool:
-        return ColumnRole.PLAYER in self.seats.get("", ())
+    def used(self) -> set[Column]:
+        slots = [*self.slots, self.winner]
+        own = (column for slot in slots for column in (slot.column, *slot.details.values()))
+        return {*self.play.values(), *self.claims.values(), *filter(None, own)}
 
-    @property
-    def column_per_person(self) -> bool:
-        return any(seat.startswith("@") for seat in self.seats)
+    @cached_property
+    def names(self) -> set[str]:
+        """Folded, those that stand where players do."""
+        cells = (slot.column.names for slot in self.slots if slot.column and not slot.person)
+        return {folded(slot.person) for slot in self.slots}.union(*cells)
 
     @property
     def description(self) -> str:
+        roles = {slot.role for slot in self.slots}
         if self.row_per_player:
             return _("a row per player")
-        if self.column_per_person:
+        if self.me:
+            return _("one person’s own results")
+        if R.PERSON in roles:
             return _("a column per person")
-        if any(ColumnRole.PLAYERS in columns for columns in self.seats.values()):
+        if roles & {R.PLAYERS, R.LOSER, R.OPPONENT} or not roles:
             return _("a winner and a list of players")
         return _("numbered player columns")
 
-    def column(self, role: ColumnRole) -> int | None:
-        return self.play[role].column if role in self.play else None
 
-
-def find_layout(header: Header, rows: Sequence[SheetRow]) -> Layout | None:
-    return _Survey(header, rows).layout()
-
-
-class _Survey:
-    def __init__(self, header: Header, rows: Sequence[SheetRow]) -> None:
-        self.header, self.rows = header, rows
-        self._values: dict[int, Counter[str]] = {}
-
-    def values(self, heading: Heading) -> Counter[str]:
-        if (column := heading.column) not in self._values:
-            cells = Counter(row.cells[column] for row in self.rows if column < len(row.cells))
-            filled = {text: n for text, n in cells.items() if not words.is_blank(text)}
-            self._values[column] = Counter(filled)
-        return self._values[column]
-
-    def mostly(self, heading: Heading, test: Callable[[str], object]) -> bool:
-        commonest = self.values(heading).most_common(200)
-        return sum(n if test(text) else -n for text, n in commonest) > 0
-
-    def layout(self) -> Layout | None:
-        headings = [h._replace(role=self._role(h)) for h in self.header.headings]
-        headings = self._with_seats(headings)
-        named = [h for h in headings if h.role in (ColumnRole.PLAYER, ColumnRole.PLAYERS)]
-        known = [h for h in headings if h.role is not ColumnRole.UNKNOWN]
-        layout = Layout()
-        if len(named) == 1 and named[0].role is ColumnRole.PLAYER and not named[0].seat:
-            self._fill_by_player(layout, known)
-        elif named:
-            self._fill_by_play(layout, known, named)
+def arrange(plan: SheetPlan, me: str = "") -> Layout:
+    """A column whose role fits nowhere is left out of the layout."""
+    layout = Layout()
+    layout.slots = list(_named_slots(plan)) or _personal_slots(plan)
+    winner = next((one for one in plan.having(R.WINNER) if one.holds_words), None)
+    _settle_shape(layout, plan, winner, me)
+    unplaced: defaultdict[R, list[Column]] = defaultdict(list)
+    naming = layout.used
+    if winner:
+        layout.play[R.WINNER] = winner
+    for column in plan.frame.columns:
+        role = plan.roles.get(column, R.IGNORE)
+        if role is R.IGNORE or column in naming:
+            continue
+        if role is R.COLUMNS and _is_claim(column) and (number := board_column(column)):
+            layout.claims[number] = column
+        elif role is R.LOSER_COUNT or (role in DETAILS and not _is_about_everyone(column, role)):
+            unplaced[role].append(column)
         else:
-            self._fill_by_person(layout, headings)
-        self._settle_bare_columns(layout)
-        return layout if layout.seats and ColumnRole.DATE in layout.play else None
+            _add(layout, layout.play, role, column)
+    for role, columns in unplaced.items():
+        _place_details(layout, role, columns)
+    return layout
 
-    def _role(self, heading: Heading) -> ColumnRole:
-        role, name = heading.role, words.plain(heading.text)
-        if role is ColumnRole.GAME or (role is ColumnRole.PLAY and name == "play"):
-            return self._game_role(heading)
-        if role is ColumnRole.UNKNOWN and self._outdates_timestamp(heading):
-            return ColumnRole.DATE
-        if (
-            role is ColumnRole.WINNER
-            and heading.may_be_a_person
-            and self.mostly(heading, is_personal)
-        ):
-            named = any(
-                h.role in (ColumnRole.PLAYER, ColumnRole.PLAYERS) for h in self.header.headings
-            )
-            return role if named else ColumnRole.UNKNOWN
-        if role is ColumnRole.DATE and heading.rank and not self.mostly(heading, spell):
-            dates = [h for h in self.header.headings if h.role is ColumnRole.DATE]
-            return role if len(dates) == 1 else ColumnRole.IGNORED
-        if role is ColumnRole.TIME and not all(map(_is_time_of_day, self.values(heading))):
-            return ColumnRole.IGNORED  # how long it took
-        if role in (ColumnRole.PLAYERS, ColumnRole.PLAYER) and self.mostly(
-            heading, words.whole_number
-        ):
-            return ColumnRole.IGNORED if role is ColumnRole.PLAYERS else role  # how many played
-        if role is ColumnRole.PLACE and not heading.seat and self.mostly(heading, _is_location):
-            return ColumnRole.LOCATION
-        if role is ColumnRole.RESULT:
-            if self.mostly(heading, _SCORELINE.fullmatch):
-                return ColumnRole.COUNT
-            if self.mostly(heading, lambda text: words.plain(text) in words.ORDINALS):
-                return ColumnRole.PLACE
-        return role
 
-    def _outdates_timestamp(self, heading: Heading) -> bool:
-        """An online form stamps each answer with the time of sending, which is not the play's."""
-        dates = {words.plain(h.text) for h in self.header.headings if h.role is ColumnRole.DATE}
-        return dates == {"timestamp"} and self.mostly(heading, spell)
+def _named_slots(plan: SheetPlan) -> Iterator[Slot]:
+    places = [one for one in plan.having(R.PLACE) if one.holds_words or _is_empty_place(one)]
+    columns = sorted([*plan.having(*NAMING), *places], key=lambda column: column.index)
+    players = plan.having(R.PLAYER)
+    is_numbered = len({column.hint.seat for column in players} - {""}) == len(players)
+    first_place = 1 + any(one.holds_words for one in plan.having(R.WINNER))
+    slots = []
+    for column in columns:
+        role, tag = plan.roles[column], column.hint.seat
+        if role is R.PLAYER and not is_numbered:
+            tag = str(players.index(column) + 1)
+        elif role is R.PLACE and not tag.startswith("place"):
+            is_order = len(places) == 1 and column.kind is Kind.NAMES and first_place == 1
+            tag = "" if is_order else f"place {first_place + places.index(column)}"
+        elif role in (R.LOSER, R.OPPONENT) and not tag:
+            tag = "loser" if role is R.LOSER else "rival"
+        slots.append(Slot(role, column, tag))
+    if all(slot.tag.isdigit() for slot in slots):
+        slots.sort(key=lambda slot: slot.tag)
+    yield from slots
 
-    def _game_role(self, heading: Heading) -> ColumnRole:
-        values = self.values(heading)
-        if any(words.variant_in_title(text) for text in values if not text.isdigit()):
-            return ColumnRole.GAME
-        if heading.role is ColumnRole.PLAY or not values or self.mostly(heading, _is_label):
-            return ColumnRole.PLAY
-        if self.mostly(heading, words.find_variant):
-            return ColumnRole.VARIANT
-        message = _(
-            "Line %(line)d: the column “%(heading)s” has “%(text)s”, but never Can't Stop. "
-            "If it labels plays and not games, call it Play."
+
+def _is_empty_place(column: Column) -> bool:
+    return not column.values and column.hint.seat.startswith("place")
+
+
+def _personal_slots(plan: SheetPlan) -> list[Slot]:
+    """People whose names are headings. A count or a place under a name is theirs too."""
+    own = [
+        column
+        for column in plan.having(*PERSONAL, *DETAILS)
+        if plan.roles[column] in PERSONAL
+        or (column.hint.seat.startswith("@") and not column.holds_words)
+        or (
+            column.hint.role is None
+            and not board_column(column)
+            and not _is_about_everyone(column, plan.roles[column])
         )
-        found = {"heading": shorten(heading.text), "text": shorten(next(iter(values)))}
-        raise UnreadableFile(message % {"line": self.header.row.line, **found}, "other_games")
-
-    def _with_seats(self, headings: list[Heading]) -> list[Heading]:
-        """Settle the headings for names that mean one thing alone and another in company."""
-        seats = {h.seat for h in headings if h.role in (ColumnRole.PLAYER, ColumnRole.PLAYERS)}
-        bare = [h for h in headings if h.role is ColumnRole.PLAYER and not h.seat]
-        best = [h for h in bare if h.rank == min(other.rank for other in bare)]
-        flagged = any(
-            self.mostly(h, words.is_flag)
-            for h in headings
-            if h.role in (ColumnRole.WINNER, ColumnRole.RESULT)
-        )
-        listed = any(h.role is ColumnRole.PLAYERS and not h.seat for h in headings)
-        has_second = any(
-            _ordinal(h) == 2 or h.seat in ("place 2", "loser", "rival") for h in headings
-        )
-
-        def settled(heading: Heading) -> Heading:
-            role = heading.role
-            if role is ColumnRole.PLAYER and _ordinal(heading) == 1 and not has_second:
-                meant = ColumnRole.WINNER if "place" in heading.text.lower() else ColumnRole.STARTER
-                return heading._replace(role=meant, seat="", rank=99)
-            if heading in bare:
-                if heading not in best or (seats & {"1", "place 1"} and seats & {"2", "place 2"}):
-                    return heading._replace(role=ColumnRole.IGNORED)
-                if len(best) > 1 or seats - {"", "1", "place 1"}:
-                    return heading._replace(seat=str(best.index(heading) + 1))
-                if listed or (not flagged and self.mostly(heading, _several_names)):
-                    return heading._replace(
-                        role=ColumnRole.IGNORED if listed else ColumnRole.PLAYERS
-                    )
-            if (
-                role is ColumnRole.PLAYERS
-                and seats == {""}
-                and not self.mostly(heading, _several_names)
-            ):
-                winner = any(h.role in (ColumnRole.WINNER, ColumnRole.RESULT) for h in headings)
-                if self.values(heading) and (flagged or not winner):
-                    return heading._replace(role=ColumnRole.PLAYER)
-            return heading
-
-        return [settled(heading) for heading in headings]
-
-    def _fill_by_player(self, layout: Layout, headings: list[Heading]) -> None:
-        seat = layout.seats[""] = {}
-        for heading in headings:
-            if not heading.seat:
-                own = heading.role is ColumnRole.PLAYER or heading.role in DETAILS
-                if heading.role in (ColumnRole.WINNER, ColumnRole.STARTER) and self.values(heading):
-                    own = not self.mostly(heading, _is_name)
-                self._add(seat if own else layout.play, heading)
-
-    def _fill_by_play(self, layout: Layout, headings: list[Heading], named: list[Heading]) -> None:
-        seats = {heading.seat for heading in named} | {"winner"}
-        repeated = Counter((h.role, h.rank) for h in headings if not h.seat)
-        latest = ""
-        for heading in headings:
-            role, seat = heading.role, heading.seat
-            if heading in named or (role is ColumnRole.WINNER and self.mostly(heading, _is_name)):
-                latest = seat if heading in named else "winner"
-            elif role in DETAILS and not seat and latest:
-                # "Player 1, Score, Player 2, Score", or "Player, Opponent, Result"
-                if repeated[role, heading.rank] > 1:
-                    seat = latest
-                elif any(h.seat.startswith("rival") for h in named) and "1" in seats:
-                    seat = "" if self.mostly(heading, _SCORELINE.fullmatch) else "1"
-            if seat in seats and (seat or heading in named):
-                self._add(layout.seats.setdefault(seat, {}), heading)
-            elif not seat:
-                self._add(layout.play, heading)
-            elif not seat.startswith("@") and self.values(heading):
-                layout.unread.append(heading)
-
-    def _fill_by_person(self, layout: Layout, headings: list[Heading]) -> None:
-        cells = (text for h in headings if h.role is ColumnRole.UNKNOWN for text in self.values(h))
-        highest = max(COLUMNS) if any(map(words.lists_several, cells)) else _HIGHEST_COUNT
-        for heading in headings:
-            if heading.role is ColumnRole.UNKNOWN:
-                if self._is_person(heading, highest):
-                    self._add(layout.seats.setdefault(f"@{heading.text}", {}), heading)
-                elif self.values(heading):
-                    layout.unread.append(heading)
-            elif heading.seat.startswith("@"):
-                self._add(layout.seats.setdefault(heading.seat, {}), heading)
-            elif not heading.seat:
-                self._add(layout.play, heading)
-        if len(layout.seats) < 2 and self.rows:
-            layout.seats.clear()
-        elif not self.rows:
-            layout.seats["@"] = {}
-
-    def _is_person(self, heading: Heading, highest: int) -> bool:
-        if self.mostly(heading, lambda text: (words.whole_number(text) or 0) > highest):
-            return False
-        if not (cells := self.values(heading)):
-            return any(row.at(heading.column) in words.UNKNOWN for row in self.rows)
-        # One count is enough, so that typos in the other cells don't unseat anyone.
-        counts = (text for text in cells if words.whole_number(text) is not None)
-        return (
-            self.mostly(heading, is_personal)
-            or any(map(is_personal, counts))
-            or self.mostly(heading, _ANNOTATED_COUNT.fullmatch)
-        )
-
-    def _add(self, columns: Columns, heading: Heading) -> None:
-        role = heading.role
-        if role is ColumnRole.IGNORED:
-            return
-        other = columns.setdefault(role, heading)
-        if other is heading or not self.values(heading):
-            return
-        if heading.rank < other.rank or not self.values(other):
-            columns[role] = heading
-        elif heading.rank == other.rank and self._disagree(heading, other):
-            message = _(
-                "Line %(line)d: the columns “%(one)s” and “%(other)s” mean the same, but their "
-                "cells differ. Rename or remove one."
-            )
-            names = {"one": shorten(other.text), "other": shorten(heading.text)}
-            raise UnreadableFile(message % {"line": self.header.row.line, **names}, "two_columns")
-
-    def _disagree(self, one: Heading, other: Heading) -> bool:
-        return any(row.at(one.column) != row.at(other.column) for row in self.rows)
-
-    def _settle_bare_columns(self, layout: Layout) -> None:
-        groups = [layout.play, *layout.seats.values()]
-        lists = any(map(words.lists_several, self._bare_cells(groups)))
-        for columns in groups:
-            if heading := columns.pop(ColumnRole.COLUMNS, None):
-                role = (
-                    ColumnRole.LIST
-                    if lists and ColumnRole.LIST not in columns
-                    else ColumnRole.COUNT
-                )
-                if role not in columns or self.values(heading):
-                    columns[role] = heading
-
-    def _bare_cells(self, groups: list[Columns]) -> Iterator[str]:
-        for columns in groups:
-            if ColumnRole.COLUMNS in columns:
-                cells = self.values(columns[ColumnRole.COLUMNS])
-                whole_play = columns is groups[0]
-                yield from (c for c in cells if not (whole_play and _SCORELINE.fullmatch(c)))
+    ]
+    slots: dict[str, Slot] = {}
+    for column, name in zip(own, _people(own), strict=True):
+        slot = slots.setdefault(spelling_key(name), Slot(R.PERSON, person=name, tag=f"@{name}"))
+        if plan.roles[column] in PERSONAL:
+            slot.column = slot.column or column
+        else:
+            slot.details.setdefault(plan.roles[column], column)
+    return list(slots.values())
 
 
-def _ordinal(heading: Heading) -> int | None:
-    return words.ORDINALS.get(words.plain(heading.text).partition(" ")[0])
+def _people(columns: Sequence[Column]) -> list[str]:
+    """The names in the headings, without a word that is stuck to all, as in "AdaPunten"."""
+    names = [c.hint.seat[1:] if c.hint.seat.startswith("@") else c.heading for c in columns]
+    for pattern in _STUCK_WORDS:
+        found = [match for name in names if (match := re.fullmatch(pattern, name))]
+        if len(found) == len(names) > 1 and len({match["word"] for match in found}) == 1:
+            return [match["name"] for match in found]
+    return [name or column.title for name, column in zip(names, columns, strict=True)]
 
 
-def _is_time_of_day(text: str) -> bool:
-    rest, seconds = split_time(text)
-    return not rest and seconds is not None and _EARLIEST_START <= seconds < 24 * 60 * 60
-
-
-def _is_label(text: str) -> bool:
-    return len(text) <= 2 or (bool(re.search(r"[0-9]", text)) and not words.find_variant(text))
-
-
-def _is_name(text: str) -> bool:
-    return not words.is_flag(text) and words.whole_number(text) is None
-
-
-def _is_location(text: str) -> bool:
-    return _is_name(text) and not re.search(
-        r"[0-9]|^(first|second|third|fourth|last)", text.lower()
+def _settle_shape(layout: Layout, plan: SheetPlan, winner: Column | None, me: str) -> None:
+    slots, sample = layout.slots, plan.frame.sample
+    named = [slot.column.index for slot in slots if slot.column and slot.role is not R.PERSON]
+    is_among = winner and any(
+        set(names_in(row.at(winner.index))) & {n for at in named for n in names_in(row.at(at))}
+        for row in sample
     )
+    roles = {slot.role for slot in slots}
+    only = slots[0].column if len(slots) == 1 else None
+    is_own_log = bool(only and me and only.holds_names and folded(me) not in only.names)
+    if (roles == {R.OPPONENT} or is_own_log) and (not winner or (is_among and _never_both(plan))):
+        layout.me = Slot(R.PERSON, tag="1", person=me or "\N{EM DASH}")
+        slots.insert(0, layout.me)
+    elif only and roles == {R.PLAYER} and (is_among or not winner or not sample):
+        layout.row_per_player = True
+    is_fixed = any(
+        slot.tag == "place 1"
+        or (slot.role is R.PLAYER and slot.column and (is_among or slot.column.hint.seat == "1"))
+        for slot in slots
+    )
+    is_closed = layout.row_per_player or any(slot.role is R.PERSON for slot in slots)
+    layout.adds_winner = not is_closed and not is_fixed
+    layout.winner.column = winner
 
 
-def _several_names(text: str) -> bool:
-    return len(split_names(text)) > 1
+def _never_both(plan: SheetPlan) -> bool:
+    """Whether the one winner who is never an opponent could be the keeper of the log."""
+    (winner, *_rest), others = plan.having(R.WINNER), plan.having(*NAMING)
+    return len(winner.names.difference(*(column.names for column in others))) <= 1
+
+
+def _is_about_everyone(column: Column, role: R) -> bool:
+    """A name says itself whom it is about, and a score such as 3:1 covers all."""
+    if role is R.RESULT and not column.hint.seat:
+        return column.holds_words or column.kind is Kind.NUMBERS
+    return role in (R.WINNER, R.TURN) and column.holds_words
+
+
+def _is_claim(column: Column) -> bool:
+    return (
+        not column.holds_numbers and column.kind is not Kind.NUMBERS and column.hint.role is None
+    ) or column.holds_names
+
+
+def board_column(column: Column) -> int | None:
+    numbers = words.numbers_in(column.heading)
+    return numbers[0] if len(numbers) == 1 and numbers[0] in COLUMNS else None
+
+
+def _place_details(layout: Layout, role: R, columns: list[Column]) -> None:
+    if layout.row_per_player:
+        for column in columns:
+            if role is not R.LOSER_COUNT:
+                _add(layout, layout.slots[0].details, role, column)
+        return
+    slots = list(layout.slots)
+    if role is R.LOSER_COUNT:
+        slots = [slot for slot in slots if slot.role in (R.LOSER, R.OPPONENT)]
+    elif layout.adds_winner and layout.winner.column:
+        slots = sorted([layout.winner, *slots], key=_position)
+    seated_role = R.COUNT if role is R.LOSER_COUNT else role
+    loose = []
+    for column in columns:
+        if slot := _slot_in_heading(column, [*slots, layout.winner], role):
+            _add(layout, slot.details, seated_role, column)
+        elif column.hint.seat.startswith("loser") and role is R.COUNT and len(columns) <= 2:
+            _add(layout, layout.play, R.LOSER_COUNT, column)
+        elif column.hint.role is not role or not column.hint.seat[:1].isdigit():
+            loose.append(column)
+    free = [slot for slot in slots if seated_role not in slot.details]
+    for column, slot in _by_position(layout, loose, free, role):
+        _add(layout, slot.details if slot else layout.play, seated_role if slot else role, column)
+
+
+def _slot_in_heading(column: Column, slots: Sequence[Slot], role: R) -> Slot | None:
+    """The slot that a heading names, as "Score 2" does, or "Red points" beside "Red"."""
+    if role is R.LOSER_COUNT and column.hint.seat == "winner":
+        return None
+    tag = column.hint.seat
+    tag = {"@w": "winner", "@l": "loser"}.get(tag.casefold(), tag)
+    if tagged := next((slot for slot in slots if tag and slot.tag == tag), None):
+        return tagged
+    own = set(heading_words(column.heading))
+    shared = {s: len(own & set(heading_words(s.column.heading))) for s in slots if s.column}
+    best = [slot for slot, count in shared.items() if count and count == max(shared.values())]
+    return best[0] if len(best) == 1 and best[0].role is not R.PLAYERS else None
+
+
+def _by_position(
+    layout: Layout, columns: list[Column], free: list[Slot], role: R
+) -> Iterator[tuple[Column, Slot | None]]:
+    """Columns that do not say whose they are. With no slot, one is about the whole play."""
+    single = [slot for slot in free if not (slot.column and slot.column.kind is Kind.NAMES)]
+    is_seen_from_one_side = layout.me or any(slot.role is R.OPPONENT for slot in layout.slots)
+    own = next((slot for slot in free if slot.tag == "1"), None) if is_seen_from_one_side else None
+    if len(columns) == len(single) and (len(columns) > 1 or role is R.LOSER_COUNT):
+        yield from zip(columns, single, strict=True)
+    elif len(columns) > 1 and len({_slot_before(one, single) for one in columns}) == len(columns):
+        yield from ((column, _slot_before(column, single)) for column in columns)
+    else:
+        yield from ((one, None if one.kind is Kind.NUMBERS else own) for one in columns)
+
+
+def _position(slot: Slot) -> int:
+    return slot.column.index if slot.column else -1
+
+
+def _slot_before(column: Column, slots: Sequence[Slot]) -> Slot | None:
+    return max((s for s in slots if _position(s) < column.index), key=_position, default=None)
+
+
+def _add(layout: Layout, columns: dict[R, Column], role: R, column: Column) -> None:
+    if columns is layout.play and role in _NOT_OF_A_PLAY:
+        return
+    other = columns.setdefault(role, column)
+    if other is column or not column.values:
+        return
+    if _claim(column, role) < _claim(other, role):
+        columns[role] = column
+    elif _claim(column, role) == _claim(other, role) and column.values != other.values:
+        layout.clashes.append((other, column))
+
+
+def _claim(column: Column, role: R) -> tuple[bool, int]:
+    """Lower is stronger. A role that the heading does not suggest was chosen on purpose."""
+    return not column.values, column.hint.rank if column.hint.role is role else -1

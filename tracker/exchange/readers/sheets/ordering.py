@@ -3,31 +3,33 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, tzinfo
 from itertools import pairwise
 
-from tracker.exchange.readers.sheets.dates import day_of, spell, split_time
+from tracker.exchange.readers.sheets.dates import moment_of, split_time
 from tracker.exchange.readers.sheets.grouping import Block
-from tracker.exchange.readers.sheets.headers import ColumnRole
 from tracker.exchange.readers.sheets.layouts import Layout
 from tracker.exchange.reading import DateOrder
+from tracker.exchange.roles import ColumnRole
 
 _NUMBERED = re.compile(r"\D{0,20}([0-9]{1,15})(?:[.,]0+)?")
 
 
-def in_order_played(blocks: Sequence[Block], layout: Layout, order: DateOrder) -> list[Block]:
+def in_order_played(
+    blocks: Sequence[Block], layout: Layout, order: DateOrder, zone: tzinfo | None
+) -> list[Block]:
     """By their numbers or times if all of a day's have them, or else as the file runs."""
-    dates, times, labels = map(layout.column, (ColumnRole.DATE, ColumnRole.TIME, ColumnRole.PLAY))
+    times, labels = layout.index(ColumnRole.TIME), layout.index(ColumnRole.PLAY)
 
     def number(block: Block) -> int | None:
         found = _NUMBERED.fullmatch(block.rows[0].at(labels))
         return int(found[1]) if found else None
 
     def seconds(block: Block) -> int | None:
-        spelling = spell(block.rows[0].at(dates))
-        return (spelling and spelling.seconds) or split_time(block.rows[0].at(times))[1]
+        row = block.rows[0]
+        return moment_of(row.when, order, zone)[1] or split_time(row.at(times))[1]
 
-    days = [day_of(block.rows[0].at(dates), order) for block in blocks]
+    days = [moment_of(block.rows[0].when, order, zone)[0] for block in blocks]
     steps = [a > b for a, b in pairwise(filter(None, days)) if a != b]
     newest_first = sum(steps) > len(steps) / 2
     positions: dict[date, list[int]] = defaultdict(list)

@@ -1,43 +1,104 @@
 """Turn the rows of one play into a draft, or into the reason why there is none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from uuid import UUID
 
 from django.utils.translation import gettext as _
 
+from games.variants import STANDARD
+from tracker.exchange.answers import DateOrder, SheetAnswers
 from tracker.exchange.readers.sheets import words
 from tracker.exchange.readers.sheets.conventions import unguard
-from tracker.exchange.readers.sheets.dates import day_of, read_day
-from tracker.exchange.readers.sheets.grouping import Block
-from tracker.exchange.readers.sheets.headers import ColumnRole, Header
-from tracker.exchange.readers.sheets.seats import SeatReader
-from tracker.exchange.readers.sheets.tables import SheetRow, Table, Unclear
-from tracker.exchange.reading import DateOrder, Found, LeftOut, Mistake, Person
+from tracker.exchange.readers.sheets.dates import day_of, moment_of, read_day
+from tracker.exchange.readers.sheets.grouping import Block, Grouper
+from tracker.exchange.readers.sheets.layouts import Layout, SheetPlan
+from tracker.exchange.readers.sheets.results import NO_WINNER, ResultReader
+from tracker.exchange.readers.sheets.seats import Seated, SeatReader
+from tracker.exchange.readers.sheets.tables import SheetRow, Unclear
+from tracker.exchange.reading import Found, LeftOut, Origin, Person, Source
+from tracker.exchange.roles import ColumnRole as R
 from tracker.plays.drafts import PlayDraft
 
-_UNREAD = (ColumnRole.PLAY, ColumnRole.TIME, ColumnRole.YEAR, ColumnRole.MONTH)
+_UNREAD = (R.PLAY, R.DATE, R.TIME, R.YEAR, R.MONTH)
+_PLAIN = (*_UNREAD, R.PERSON, R.NOTES, R.LOCATION)
 
 
 class PlayReader:
-    def __init__(self, table: Table, header: Header, seats: SeatReader, order: DateOrder) -> None:
-        self.table, self.seats, self.order = table, seats, order
-        self.layout = seats.layout
-        self._columns = [(r, h.column) for r, h in self.layout.play.items() if r not in _UNREAD]
-        self._width = header.width
-        headed = {heading.column for heading in header.headings}
-        lists = [
-            c[ColumnRole.PLAYERS] for c in self.layout.seats.values() if ColumnRole.PLAYERS in c
-        ]
-        self._spills = [h.column + 1 for h in lists if h.column + 1 not in headed]
+    def __init__(
+        self,
+        plan: SheetPlan,
+        layout: Layout,
+        answers: SheetAnswers,
+        source: Source,
+        rows: Iterable[SheetRow],
+        order: DateOrder = "dmy",
+    ) -> None:
+        """`rows` are looked at, to see how the sheet uses its marks."""
+        self.frame, self.answers, self.order, self.zone = plan.frame, answers, order, source.zone
+        self.layout = layout
+        self.seats = SeatReader(layout, rows, source.names, answers.me)
+        self.results = ResultReader(self.seats, plan.frame.sample, answers.against)
+        self._columns = [(r, one.index) for r, one in layout.play.items() if r not in _UNREAD]
+        self._unplaced = {column.index for column in plan.frame.columns} - {
+            column.index for column in plan.roles
+        }
+        self._prose = {layout.index(R.NOTES), layout.index(R.LOCATION)}
+        self._is_inferred = any(
+            plan.roles[one] not in (one.hint.role, *_PLAIN) for one in layout.used
+        )
 
-    def read(self, block: Block) -> Found | LeftOut | Mistake:
-        line = block.rows[0].line
-        try:
-            return self._read(block, self.table.where(line))
-        except Unclear as error:
-            return Mistake(self.table.where(error.line or line), str(error))
+    def blocks(self, rows: Sequence[SheetRow]) -> list[Block]:
+        """The rows of each play, of whatever game."""
+        if self.layout.row_per_player:
+            return list(Grouper(self.seats, self.order).blocks(rows))
+        return [Block([row]) for row in rows]
 
-    def _read(self, block: Block, where: str) -> Found | LeftOut:
+    def is_ours(self, block: Block) -> bool:
+        if (at := self.layout.index(R.GAME)) is None:
+            return True
+        titles = [title for row in block.rows if (title := row.at(at))]
+        return not titles or any(map(words.variant_in_title, titles))
+
+    def read(self, block: Block) -> Found | LeftOut:
+        """Raises `Unclear`."""
+        where = self.frame.table.where(block.rows[0].line)
+        if reason := self.why_unplayed(block):
+            return LeftOut(where, reason)
+        seated, cells = self.table(block)
+        if not seated:
+            return LeftOut(where, _("It names no players."))
+        when = self._shared(block.rows, R.DATE, None)
+        day = read_day(when, self.order)
+        draft = PlayDraft(
+            [one.seat for one in seated],
+            moment_of(when, self.order, self.zone)[0],
+            self.variant(cells),
+            unguard(cells.get(R.LOCATION, "")),
+            unguard(cells.get(R.NOTES, "")),
+            _uuid(cells.get(R.UUID, "")),
+        )
+        people: list[Person | None] = []
+        if any(one.retired for one in seated):
+            people = [
+                None if s.seat.guest else Person(s.seat.name, retired=s.retired) for s in seated
+            ]
+        rows = [self.frame.headings, *(row.written or row.cells for row in block.rows)]
+        origin = Origin(day, rows, self._prose, self._is_inferred)
+        return Found(where, draft, people=people, origin=origin)
+
+    def why_unplayed(self, block: Block) -> str:
+        """For a row that says itself that there was no result."""
+        first = block.rows[0]
+        said = [first.at(self.layout.index(role)) for role in (R.WINNER, R.RESULT)]
+        if len(block.rows) == 1 and not any(said):
+            said += first.cells
+        for text in (text for text in said if first.cells.count(text) == 1):  # else it is a name
+            if NO_WINNER.match(words.plain(text)) and not self._has_counts(first):
+                return _("It had no winner: “%(text)s”.") % {"text": text[:60]}
+        return ""
+
+    def table(self, block: Block) -> tuple[list[Seated], dict[R, str]]:
+        """The seats, and the cells that are about the play as a whole. Raises `Unclear`."""
         rows = block.rows
         if not block.divisible:
             message = _(
@@ -46,70 +107,72 @@ class PlayReader:
             )
             raise Unclear(message, last=str(rows[-1].line))
         for row in rows:
-            if self._spills or len(row.cells) > self._width:
-                self._check_fits(row)
+            self._check_fits(row)
         cells = {role: self._shared(rows, role, column) for role, column in self._columns}
-        seated = self.seats.in_play(rows, cells)
-        if not seated:
-            return LeftOut(where, _("It names no players."))
-        draft = PlayDraft(
-            [one.seat for one in seated],
-            read_day(cells[ColumnRole.DATE], self.order),
-            _variant(cells),
-            unguard(cells.get(ColumnRole.LOCATION, "")),
-            unguard(cells.get(ColumnRole.NOTES, "")),
-            self._uuid(cells.get(ColumnRole.UUID, "")),
-        )
-        if not any(one.retired for one in seated):
-            return Found(where, draft)
-        people = [
-            None if s.guest else Person(s.name, retired=retired) for s, _slot, retired in seated
-        ]
-        return Found(where, draft, people=people)
+        return self.results.in_play(rows, cells), cells
+
+    def variant(self, cells: dict[R, str]) -> str:
+        title, text = cells.get(R.GAME), cells.get(R.VARIANT, "")
+        if title == "":
+            raise Unclear(_("The game is not named, and the sheet has a column for that."))
+        if text:
+            return words.find_variant(text) or text
+        named = (words.variant_in_title(title) or title) if title else STANDARD.slug
+        return self.answers.variant or named if named == STANDARD.slug else named
+
+    def _has_counts(self, row: SheetRow) -> bool:
+        """Whether someone has enough columns to have won, whatever else the row says."""
+        try:
+            seats = [one.seat for one in self.seats.in_row(row)]
+        except Unclear:
+            return False
+        counts = (seat.columns_claimed or len(seat.columns or ()) for seat in seats)
+        return any(seat.winner for seat in seats) or max(counts, default=0) >= STANDARD.target
 
     def _check_fits(self, row: SheetRow) -> None:
-        beyond = row.cells[self._width :] if self.table.delimited else ()
-        if stray := next(filter(None, (*beyond, *map(row.at, self._spills))), ""):
+        """In a text file, a row that is longer than the headings has had a cell cut in two."""
+        width = len(self.frame.headings)
+        if len(row.cells) <= width or not self.frame.table.delimited or not width:
+            return
+        beyond = range(width, len(row.cells))
+        if stray := next(
+            (row.cells[at] for at in beyond if at in self._unplaced and row.cells[at]), ""
+        ):
             message = _(
                 "“%(text)s” stands under no heading. Give its column one, or put quotation marks "
                 "around a cell that holds the separator."
             )
             raise Unclear(message, row.line, text=stray)
 
-    def _shared(self, rows: Sequence[SheetRow], role: ColumnRole, column: int) -> str:
-        """What the play's rows say in a column, on one of them or on all."""
+    def _shared(self, rows: Sequence[SheetRow], role: R, column: int | None) -> str:
+        """What the play's rows say in a column, or of the date, on one of them or on all."""
         if len(rows) == 1:
-            return rows[0].at(column)
-        texts = {text: row.line for row in rows if (text := row.at(column))}
+            return rows[0].when if column is None else rows[0].at(column)
+        said = ((row.when if column is None else row.at(column), row.line) for row in rows)
+        texts = {text: line for text, line in said if text}
         if len(texts) < 2:
             return next(iter(texts), "")
-        if role is ColumnRole.NOTES:
+        if role is R.NOTES:
             return "\n".join(map(unguard, texts))
         first, *others = texts
         for other in others:
             if self._meaning(role, other) != self._meaning(role, first):
                 message = _("One play has both “%(one)s” and “%(other)s” under “%(heading)s”.")
-                heading = self.layout.play[role].text
+                heading = (
+                    self.layout.play[role].title if role in self.layout.play else str(role.label)
+                )
                 raise Unclear(message, texts[other], one=first, other=other, heading=heading)
         return first
 
-    def _meaning(self, role: ColumnRole, text: str) -> object:
-        if role is ColumnRole.DATE:
+    def _meaning(self, role: R, text: str) -> object:
+        if role is R.DATE:
             return day_of(text, self.order)
-        return (role is ColumnRole.VARIANT and words.find_variant(text)) or words.plain(text)
-
-    def _uuid(self, text: str) -> UUID | None:
-        try:
-            return UUID(text) if text else None
-        except ValueError:
-            message = _("“%(text)s” is not a play's uuid. Leave the cell blank for a new play.")
-            raise Unclear(message, text=text) from None
+        return (role is R.VARIANT and words.find_variant(text)) or words.plain(text)
 
 
-def _variant(cells: dict[ColumnRole, str]) -> str:
-    title, text = cells.get(ColumnRole.GAME), cells.get(ColumnRole.VARIANT, "")
-    if title == "":
-        raise Unclear(_("The game is not named, and the sheet has a column for that."))
-    if title and not text:
-        return words.variant_in_title(title) or title
-    return words.find_variant(text) or text
+def _uuid(text: str) -> UUID | None:
+    try:
+        return UUID(text) if text else None
+    except ValueError:
+        message = _("“%(text)s” is not a play's uuid. Leave the cell blank for a new play.")
+        raise Unclear(message, text=text) from None

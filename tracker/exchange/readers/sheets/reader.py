@@ -1,80 +1,187 @@
 """From a file to its plays: every worksheet that holds some, under one order of day and month."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from django.utils.translation import gettext as _
 
+from tracker.clubs.similar import NameMatcher
+from tracker.exchange.answers import Question
+from tracker.exchange.readers.sheets.choosing import choose, columns_named
 from tracker.exchange.readers.sheets.dates import settle_order
 from tracker.exchange.readers.sheets.delimited import read_delimited
 from tracker.exchange.readers.sheets.exports import players_of_export, stream_export
-from tracker.exchange.readers.sheets.headers import SEARCHED_ROWS
 from tracker.exchange.readers.sheets.kinds import is_workbook
 from tracker.exchange.readers.sheets.sheet import Sheet
-from tracker.exchange.readers.sheets.tables import SheetRow, shorten
-from tracker.exchange.reading import (
-    Item,
-    LeftOut,
-    Reading,
-    Source,
-    UnreadableFile,
-    check_play_count,
-)
+from tracker.exchange.readers.sheets.tables import PackedRows, SheetRow, Table, shorten
+from tracker.exchange.reading import Item, LeftOut, OpenQuestions, Reading, Source, UnreadableFile
+from tracker.exchange.roles import ColumnRole
+
+_FIRST_CELLS = 50_000
+"""A table in which these show no hope of a play is not read to its end."""
 
 
 def read_sheet(source: Source) -> Reading:
-    """Raises `UnreadableFile` at once for whatever is wrong with the file as a whole."""
-    if source.streams_own_exports and (names := players_of_export(source.file)) is not None:
+    """Raises `UnreadableFile`, or its kind `OpenQuestions`, before any item is read."""
+    is_as_written = source.streams_own_exports and not source.answers.columns
+    if is_as_written and (names := players_of_export(source.file)) is not None:
         layout = _describe([_("a row per player")])
-        return Reading(layout, stream_export(source.file), distinct_names=names)
+        return Reading(layout, stream_export(source), distinct_names=names)
     source.check_size()
-    sheets, passed_over = _find_sheets(source)
-    dates = {text: where for sheet in reversed(sheets) for text, where in sheet.dates().items()}
-    order = settle_order(dates, source.date_order)
-    exported = {name for sheet in sheets for name in sheet.exported_players()}
-    plays, other_games, items = zip(*(sheet.read(order) for sheet in sheets), strict=True)
-    check_play_count(sum(plays))
-    return Reading(
+    everything = [sheet for table in _tables(source) if (sheet := _load(table, source))]
+    if not everything:
+        raise UnreadableFile(_("The file is empty."), "empty")
+    _check_named_columns(everything, source)
+    sheets, passed_over = _with_plays(everything)
+    if questions := _questions(sheets, source):
+        raise OpenQuestions(questions, [sheet.shown() for sheet in everything])
+    reading = Reading(
         _describe(sheet.layout.description for sheet in sheets),
-        chain(*items, passed_over),
-        distinct_names=exported,
-        other_games=sum(other_games),
+        (),
+        distinct_names={name for sheet in sheets for name in sheet.exported_players()},
+        tables=[sheet.shown() for sheet in everything],
+        is_cut_short=any(sheet.frame.table.is_cut_short for sheet in sheets),
+        to_remember=[sheet.to_remember() for sheet in sheets],
     )
+    reading.items = _Items(reading, sheets, passed_over)
+    return reading
 
 
-def _find_sheets(source: Source) -> tuple[list[Sheet], list[Item]]:
-    # Here, since openpyxl would slow the start-up of every command and worker.
+class _Items:
+    """Can be gone through again. What only the rows can tell is noted on the reading."""
+
+    def __init__(self, reading: Reading, sheets: list[Sheet], passed_over: list[LeftOut]) -> None:
+        self.reading, self.sheets, self.passed_over = reading, sheets, passed_over
+
+    def __iter__(self) -> Iterator[Item]:
+        yield from chain(*(sheet.items() for sheet in self.sheets), self.passed_over)
+        self.reading.other_games = sum(sheet.other_games for sheet in self.sheets)
+        self.reading.questions = [one for sheet in self.sheets for one in _about_names(sheet)]
+
+
+def _tables(source: Source) -> Iterable[Table]:
     from tracker.exchange.readers.sheets.workbook import read_workbook
 
-    tables = read_workbook(source) if is_workbook(source.file) else [read_delimited(source.file)]
-    sheets: list[Sheet] = []
-    passed_over: list[Item] = []
-    first_seen: Sequence[SheetRow] = ()
-    for table in tables:
-        top = list(islice(table.rows, SEARCHED_ROWS))
-        first_seen = first_seen or top
-        if sheet := Sheet.load(table, top):
-            sheets.append(sheet)
-        elif top:
-            where = _("Worksheet “%(name)s”") % {"name": shorten(table.name)}
-            passed_over.append(LeftOut(where, _("It has no headings for a date and players.")))
-    if not any(cell.strip(",;|: ") for row in first_seen for cell in row.cells):
-        raise UnreadableFile(_("The file is empty."), "empty")
-    if not sheets:
-        raise _unknown_layout(first_seen)
-    return sheets, passed_over
+    return read_workbook(source) if is_workbook(source.file) else [read_delimited(source.file)]
+
+
+def _load(table: Table, source: Source) -> Sheet | None:
+    top = list(_first_rows(table.rows))
+    if not any(cell.strip(",;|: ") for row in top for cell in row.cells):
+        return None
+    rows = PackedRows(top)
+    choice = choose(table, rows, source)
+    if more := list(islice(table.rows, 1)):
+        trial = choice.guess.trial
+        # With a row per player, the rest of each play may stand further down.
+        is_scattered = trial.layout.row_per_player and "player_count" in trial.faults
+        is_hopeless = (
+            not trial.valid and not is_scattered and (trial.failed or not trial.layout.slots)
+        )
+        if is_hopeless and not _has_valid_play_later(table, top, source, choice.frame.heading_row):
+            table.is_cut_short = True
+        else:
+            rows.extend(chain(more, table.rows))
+            choice = choose(table, rows, source)
+    return Sheet(choice)
+
+
+def _has_valid_play_later(table: Table, top: list[SheetRow], source: Source, heading: int) -> bool:
+    rows = [row for row in top[:-100] if row.line <= heading] + top[-100:]
+    return choose(table, PackedRows(rows), source).guess.trial.valid > 0
+
+
+def _first_rows(rows: Iterator[SheetRow]) -> Iterator[SheetRow]:
+    size = 0
+    for number, row in enumerate(rows):
+        yield row
+        if (size := size + len(row.cells) + 4) > _FIRST_CELLS and number > 20:
+            return
+
+
+def _check_named_columns(sheets: Sequence[Sheet], source: Source) -> None:
+    found = {name for sheet in sheets for name in columns_named(sheet.frame, source.answers)}
+    for name in source.answers.columns.keys() - found:
+        columns = [one for sheet in sheets for one in sheet.shown().columns][:30]
+        message = _("The sheet has no column “%(name)s”. It has %(columns)s.")
+        known = ", ".join(f"“{shorten(one.reference)}”" for one in columns)
+        raise UnreadableFile(message % {"name": shorten(name), "columns": known}, "column")
+
+
+def _with_plays(sheets: list[Sheet]) -> tuple[list[Sheet], list[LeftOut]]:
+    """Of several worksheets, those that hold plays, and a word on each of the others."""
+    if len(sheets) == 1:
+        return sheets, []
+    lenders = [s.frame for s in sheets if not s.trial.is_healthy]
+    lent = [sheet.take_dates_from(lenders) for sheet in sheets if sheet.frame not in lenders]
+
+    def promise(sheet: Sheet) -> int:
+        trial, is_dated = sheet.trial, bool(sheet.dates)
+        has_result = any(trial.plan.roles[one].value in _RESULTS for one in trial.layout.used)
+        if columns_named(sheet.frame, sheet.source.answers) and trial.layout.slots:
+            return 3
+        if any(sheet.frame is frame for frame in lent) or not (trial.layout.slots or trial.alone):
+            return 0
+        is_sound = trial.valid > 0 or (has_result and trial.failed + trial.alone > 0)
+        return 3 if is_dated and is_sound else 2 if trial.is_healthy else int(is_dated)
+
+    promises = [promise(sheet) for sheet in sheets]
+    kept = [sheet for sheet, own in zip(sheets, promises, strict=True) if own == max(promises)]
+    kept = kept if max(promises) else [max(sheets, key=lambda sheet: sheet.frame.rows.count)]
+    notes = [
+        LeftOut(
+            _("Worksheet “%(name)s”") % {"name": shorten(sheet.frame.table.name)},
+            _("It gives the dates of the plays.")
+            if any(sheet.frame is one for one in lent)
+            else _("No dated plays were found in it."),
+        )
+        for sheet in sheets
+        if sheet not in kept
+    ]
+    return kept, notes
+
+
+_RESULTS = {
+    ColumnRole.WINNER,
+    ColumnRole.RESULT,
+    ColumnRole.COUNT,
+    ColumnRole.COLUMNS,
+    ColumnRole.PLACE,
+}
+
+
+def _questions(sheets: list[Sheet], source: Source) -> list[Question]:
+    """All that can be asked at once. Settles the order of day and month on the way."""
+    questions = [question for sheet in sheets for question in sheet.column_questions()]
+    dates = {t: at for sheet in reversed(sheets) for t, at in sheet.dates_with_years().items()}
+    order = settle_order(dates, source.date_order)
+    earlier = [sheet.choice.earlier.date_order for sheet in sheets if sheet.choice.earlier]
+    if isinstance(order, Question):
+        order = next(filter(None, earlier), order)
+    if isinstance(order, Question):
+        questions.append(order)
+    for sheet in sheets:
+        sheet.order = sheet.order if isinstance(order, Question) else order
+        if sheet.layout.slots or sheet.layout.winner.column:
+            questions += sheet.date_questions()
+    return list({(one.topic, *one.subjects): one for one in questions}.values())
+
+
+def _about_names(sheet: Sheet) -> Iterator[Question]:
+    for name, times in sheet.seated_twice.items():
+        if times > 1 or name.islower():
+            text = _("“%(name)s” has two seats in one play. Is it a word for someone unknown?")
+            yield Question(
+                "name", text % {"name": shorten(name)}, [name], [("", _("Yes, a guest"))]
+            )
+    for name, players in sheet.unknown_winners.items():
+        nearest = NameMatcher(players).closest(name)
+        options = [(one, one) for one in sorted(players, key=lambda one: one != nearest)]
+        if sheet.layout.adds_winner:
+            options.append((name, _("Someone else")))
+        text = _("Which of the players is the winner “%(name)s”?") % {"name": shorten(name)}
+        yield Question("name", text, [name], options)
 
 
 def _describe(layouts: Iterable[str]) -> str:
     return _("Spreadsheet with %(layout)s") % {"layout": "; ".join(dict.fromkeys(layouts))}
-
-
-def _unknown_layout(top: Sequence[SheetRow]) -> UnreadableFile:
-    row = max(top[:10], key=lambda row: sum(map(bool, row.cells)))
-    found = ", ".join([f"“{shorten(cell)}”" for cell in row.cells if cell][:12])
-    message = _(
-        "The sheet's layout is not understood. Line %(line)d has %(found)s. Expected is a row of "
-        "headings with Date, and one of these: Player, with a row per player; Player 1, Player 2 "
-        "and so on; each person's name, over their results; or Winner and Players."
-    )
-    return UnreadableFile(message % {"line": row.line, "found": found}, "unknown_layout")

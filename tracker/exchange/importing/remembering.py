@@ -1,0 +1,63 @@
+"""The answers that a club gave to earlier imports. They are kept with the import that had them."""
+
+from dataclasses import asdict, replace
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from tracker.clubs.models import Club
+from tracker.clubs.text import name_key
+from tracker.exchange.answers import NameAnswers, Remembered, SheetAnswers
+from tracker.exchange.importing.report import Choices
+from tracker.exchange.reading import Reading, Source
+from tracker.exchange.roles import ColumnRole
+
+_LOOKED_BACK = 100
+
+
+def recalled(club: Club) -> dict[int, dict[str, Any]]:
+    """By import, newest first. An import that was undone is forgotten."""
+    imports = club.imports.filter(is_undone=False).exclude(answers={}).order_by("-pk")
+    return dict(imports.values_list("pk", "answers")[:_LOOKED_BACK])
+
+
+def informed(source: Source, club: Club, choices: Choices) -> Source:
+    """The source, with all that the club and the person know about it."""
+    earlier = list(recalled(club).values())
+    names = NameAnswers(choices.same_as, choices.guests)
+    return replace(
+        source,
+        names=names.over(_names(club, earlier[0])) if earlier else names,
+        remembered=[_table(table) for one in earlier for table in one["tables"]],
+        zone=ZoneInfo(club.timezone),
+    )
+
+
+def to_store(club: Club, source: Source, reading: Reading) -> dict[str, Any]:
+    if not reading.to_remember:
+        return {}
+    names = source.names
+    return {
+        "tables": [one._asdict() | {"answers": asdict(one.answers)} for one in reading.to_remember],
+        "same_as": dict(names.same_as),
+        "guests": list(names.guests),
+        "were_players": _players_among(club, [*names.same_as, *names.guests]),
+    }
+
+
+def _names(club: Club, stored: dict[str, Any]) -> NameAnswers:
+    """An answer lapses once the club gains a player of that very name."""
+    names = [*stored["same_as"], *stored["guests"]]
+    lapsed = set(_players_among(club, names)) - set(stored["were_players"])
+    same = {name: meant for name, meant in stored["same_as"].items() if name not in lapsed}
+    return NameAnswers(same, [name for name in stored["guests"] if name not in lapsed])
+
+
+def _players_among(club: Club, names: list[str]) -> list[str]:
+    keys = set(club.players.regulars().values_list("name_key", flat=True)) if names else set()
+    return [name for name in names if name_key(name) in keys]
+
+
+def _table(stored: dict[str, Any]) -> Remembered:
+    columns = {name: ColumnRole(role) for name, role in stored["answers"]["columns"].items()}
+    answers = SheetAnswers.of(stored["answers"], columns)
+    return Remembered(**stored)._replace(answers=answers)

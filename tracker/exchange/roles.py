@@ -1,0 +1,37 @@
+"""What a column of a spreadsheet can stand for."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class ColumnRole(models.TextChoices):
+    """What the cells hold refines a role: a winner may be a name, or a tick beside one."""
+
+    DATE = "date", _("Date")
+    PLAY = "play", _("Play number")
+    PLAYER = "player", _("A player")
+    PLAYERS = "players", _("Several players")
+    WINNER = "winner", _("Winner")
+    LOSER = "loser", _("Loser")
+    OPPONENT = "opponent", _("Opponent")
+    PERSON = "person", _("This person’s result")
+    COUNT = "count", _("Columns claimed")
+    LOSER_COUNT = "loser-count", _("Loser’s columns")
+    RESULT = "result", _("Result, as 3:1 or W")
+    TALLY = "tally", _("Running total of wins")
+    WINS = "wins", _("Wins that day")
+    POINTS = "points", _("Points: most wins")
+    COLUMNS = "columns", _("Which columns")
+    PLACE = "place", _("Finishing place")
+    TURN = "turn-order", _("Turn order")
+    VARIANT = "variant", _("Variant")
+    LOCATION = "location", _("Location")
+    NOTES = "notes", _("Notes")
+    GAME = "game", _("Title of the game")
+    TIME = "time", _("Time of day")
+    MONTH = "month", _("Month")
+    YEAR = "year", _("Year")
+    GUEST = "guest", _("Is a guest")
+    RETIRED = "retired", _("Is retired")
+    UUID = "uuid", _("Topout’s id")
+    IGNORE = "ignore", _("Ignored")
