@@ -160,6 +160,8 @@ def _better_role(trial: Trial, guesser: Guesser, settled: Sequence[Column]) -> D
             and trial.plan.roles[group[0]] is not R.PERSON
         ):
             continue
+        if R.IGNORE in cures:
+            cures.pop(R.POINTS, None)  # the winner is known without it
         if cures and (not best or max(cures.values()) > best[0]):
             best = max(cures.values()), group, [*cures]
     if not best:

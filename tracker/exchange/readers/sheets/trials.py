@@ -68,11 +68,14 @@ def try_out(plan: SheetPlan, answers: SheetAnswers, source: Source) -> Trial:
                 _judge(trial, reader, block)
         except (Unclear, InvalidResult) as error:
             kind = error.faults[0].code if isinstance(error, InvalidResult) else error.wording
+            reason = (
+                error.faults[0].message.render(_) if isinstance(error, InvalidResult) else error
+            )
             trial.faults[kind] += 1
             if isinstance(error, UnknownWinner) and folded(error.name) not in layout.names:
                 trial.nicknames += 1
             trial.first_fault = (
-                trial.first_fault or f"{plan.frame.table.where(block.rows[0].line)}: {error}"
+                trial.first_fault or f"{plan.frame.table.where(block.rows[0].line)}: {reason}"
             )
     return trial
 
