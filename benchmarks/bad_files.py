@@ -23,6 +23,7 @@ from tests.installation import MANAGE, Installation
 SIZE = 90 * 2**20
 EMPTY = '"format":"topout","version":1,"players":[],"seasons":[],"live_games":[]'
 GAMES = '"games":[{"id":1,"bggId":41}]'
+HEADINGS = "Date,Winner,Loser\n"
 ITEM = '<item objectid="41"/>'
 
 
@@ -63,6 +64,12 @@ def bgg(plays: str) -> str:
 
 
 HOPELESS: dict[str, Callable[[], str | bytes]] = {
+    "sheet: blank lines": lambda: filled("\n"),
+    "sheet: empty rows": lambda: filled(",,,\n"),
+    "sheet: bad rows": lambda: HEADINGS + filled("2025-05-02,Ada,Ada\nsoon,Ada,Ben\n"),
+    "sheet: bad dates": lambda: HEADINGS + numbered("day #,Ada,Ben\n", 3_000_000),
+    "sheet: prose": lambda: numbered("Line # of a story, with no dice in it\n", 2_000_000),
+    "sheet: wide rows": lambda: filled(numbered("#", 15_000, ",") + "\n"),
     "json: empty plays": lambda: export("plays", listed("{}")),
     "json: empty plays, keys last": lambda: f'{{"plays":{listed("{}")},{EMPTY}}}',
     "json: empty players": lambda: export("players", listed("{}")),
@@ -94,6 +101,11 @@ HOPELESS: dict[str, Callable[[], str | bytes]] = {
     "xls: far corner": lambda: xls(Log=[["a"], *[[]] * 65_000, [None] * 255 + ["z"]]),
 }
 HUGE: dict[str, Callable[[], str | bytes]] = {
+    "long sheet: a play, then blank lines": lambda: f"{HEADINGS}2025-05-02,Ada,Ben" + filled("\n"),
+    "long sheet: 1,000,000 plays": lambda: (
+        "Play,Date,Player,Score,Notes\n"
+        + numbered("#,2025-05-02,Ada,3,Note #\n#,2025-05-02,Ben,1,\n#,2025-05-02,Cy,0,\n", 10**6)
+    ),
     "json: 100,000 players": lambda: export("players", f"[{players(100_000)}]"),
     "json: long live games": lambda: export("live_games", listed(live_game())),
     "bgstats: 1,000,000 plays without players": lambda: bgstats(
