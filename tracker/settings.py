@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "tracker.rankings",
     "tracker.plays",
     "tracker.clubs",
+    "tracker.work",
     "tracker.once",
     "tracker.site.admin_config.AdminConfig",
     "django.contrib.auth",
@@ -53,6 +54,7 @@ INSTALLED_APPS = [
     "django.forms",
     "corsheaders",
     "django_filters",
+    "django_q",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "rest_framework",
@@ -120,6 +122,9 @@ FORM_RENDERER = "tracker.site.form_rendering.FormRenderer"
 STATIC_FOLDER = PACKAGE / "site" / "static"
 STATIC_URL = f"/static/{static_digest(STATIC_FOLDER)}/"
 WHITENOISE_USE_FINDERS = True  # so there is no collectstatic step
+
+# Only the broker is used. It must not sleep when it finds nothing, and warns without a timeout.
+Q_CLUSTER = {"name": "topout", "orm": "default", "bulk": 100, "poll": 0, "timeout": 30}
 
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"

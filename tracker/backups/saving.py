@@ -10,8 +10,10 @@ from tracker.backups import archive, tables
 from tracker.storage.files import replacing
 from tracker.storage.snapshots import snapshot
 
-# A session's key is a login, which a stray backup must not hand out.
-LEFT_OUT = {"django_session"}
+LEFT_OUT = {
+    "django_session",  # its key is a login, which a stray backup must not hand out
+    *("django_q_ormq", "django_q_schedule", "django_q_task"),  # what is due is in other tables
+}
 
 
 def back_up(path: Path) -> None:
