@@ -13,7 +13,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.logbook import ENTRY_TYPES, Entry, read_entry
-from games.luck import luck_by_seat
 from games.position import Phase
 from games.variants import STANDARD, VARIANTS
 from tracker.api.club_view import ClubView
@@ -140,11 +139,11 @@ class LiveGameSerializer(serializers.Serializer):
     )
 
     def to_representation(self, game: LiveGame) -> Any:
-        return super().to_representation(Scene(game, game.logbook()))
+        return super().to_representation(Scene(game, game.bookmark().book))
 
     @extend_schema_field(LuckSerializer(many=True))
     def get_luck(self, scene: Scene) -> Any:
-        return LuckSerializer(luck_by_seat(scene.book), many=True).data
+        return LuckSerializer(scene.game.bookmark().luck, many=True).data
 
     def get_play(self, scene: Scene) -> int | None:
         return scene.game.play_id if scene.game.result else None
@@ -167,7 +166,7 @@ class LiveViewSet(
     filterset_class = LiveFilter
 
     def get_queryset(self) -> QuerySet[LiveGame]:
-        games = self.club.live_games.with_logs().prefetch_related("play__seats__player")
+        games = self.club.live_games.with_bookmarks().prefetch_related("play__seats__player")
         return games.order_by("-id")
 
     @extend_schema(request=StartSerializer, responses={201: LiveGameSerializer})

@@ -14,7 +14,7 @@ class EventInline(admin.TabularInline):
     fields = ["number", "content", "user", "at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LiveEvent]:
-        return super().get_queryset(request).select_related("user")
+        return super().get_queryset(request).select_related("user").defer("bookmark")
 
 
 @admin.register(LiveGame)

@@ -41,7 +41,7 @@ def _replaced_in_the_result(players: set[Player]) -> set[Player]:
         table, finishers = game.players, {seat.player for seat in game.play.seats.all()}
         if not (absent := {one for one in table if one.is_guest} - finishers):
             continue
-        lineup = lineup_at_table(game.play, game, game.logbook().position)
+        lineup = lineup_at_table(game.play, game, game.bookmark().book.position)
         vacant = set(table) - {table[one.number] for one in lineup if one.number < len(table)}
         newcomers = [one for one in lineup if one.number >= len(table)]
         for seat, number, _name in lineup:

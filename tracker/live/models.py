@@ -1,11 +1,11 @@
 """Games in progress, as stored. Only `tracker.live.scoring` writes them."""
 
-from typing import Self
+from typing import Any, Self
 from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Prefetch
+from django.db.models import OuterRef, Prefetch, Subquery
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -13,8 +13,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games import variants
+from games.bookmarks import Bookmark, bookmarks_of, read_bookmark
 from games.events import ClaimsOnly
-from games.logbook import Logbook, read_entry
+from games.logbook import Entry, Logbook, read_entry
 from games.position import Position
 from games.turns import apply
 from tracker.clubs.models import Club, Player
@@ -44,16 +45,17 @@ class LiveGameQuerySet(models.QuerySet["LiveGame"]):
 
     def latest_in_progress(self) -> Self:
         """The few that the club's page offers to resume."""
-        return self.in_progress().with_logs().order_by("-id")[:3]
+        return self.in_progress().with_bookmarks().order_by("-id")[:3]
 
     def with_seats(self) -> Self:
         """Fetch each game's seats, players, play and rematch along with it."""
         seats = LiveSeat.objects.select_related("player")
         return self.select_related("play", "rematch").prefetch_related(Prefetch("seats", seats))
 
-    def with_logs(self) -> Self:
-        """Fetch the seats and events too, for a list that shows how each game stands."""
-        return self.with_seats().prefetch_related("events")
+    def with_bookmarks(self) -> Self:
+        """Fetch the seats, and how each game stands."""
+        last = LiveEvent.objects.filter(game=OuterRef("pk"), number=OuterRef("version") - 1)
+        return self.with_seats().annotate(fetched_bookmark=Subquery(last.values("bookmark")))
 
 
 class LiveGame(models.Model):
@@ -72,6 +74,11 @@ class LiveGame(models.Model):
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
 
     objects = LiveGameQuerySet.as_manager()
+
+    fetched_bookmark: dict[str, Any] | None = None
+    """The last event's, if `with_bookmarks` fetched this game."""
+    known_bookmark: Bookmark | None = None
+    """The one last read or made, which spares reading it again."""
 
     class Meta:
         indexes = [models.Index(fields=["club", "status", "id"], name="live_by_status")]
@@ -106,7 +113,7 @@ class LiveGame(models.Model):
     @property
     def score(self) -> list[tuple[str, int]]:
         """Each name, with the number of columns claimed."""
-        position = self.logbook().position
+        position = self.bookmark().book.position
         return [(name, len(position.columns_of(seat))) for seat, name in enumerate(self.names)]
 
     @property
@@ -140,10 +147,35 @@ class LiveGame(models.Model):
 
     def logbook(self) -> Logbook:
         """The game as of this row's version, replayed from its stored events."""
-        # A later event may have been stored since this row was read.
-        events = (event for event in self.events.all() if event.number < self.version)
-        entries = (read_entry(event.content) for event in events)
-        return self.empty_logbook(len(self.seats.all())).after_all(entries)
+        return self._empty_logbook().after_all(self.entries())
+
+    def entries(self) -> list[Entry]:
+        """The log as of this row's version, though a later event may have been stored since."""
+        contents = self.events.filter(number__lt=self.version).values_list("content", flat=True)
+        return [read_entry(content) for content in contents]
+
+    def bookmark(self) -> Bookmark:
+        """The game as of this row's version, at the same cost however long its log is."""
+        length, mark = self.version - 1, self.known_bookmark
+        if not mark and self.fetched_bookmark:
+            mark = read_bookmark(self._empty_logbook(), self.fetched_bookmark)
+        if not mark or mark.entries != length:
+            mark = self.stored_bookmark(length) or self.replayed_bookmarks()[-1]
+        self.known_bookmark = mark
+        return mark
+
+    def stored_bookmark(self, length: int) -> Bookmark | None:
+        """The game after so many events, unless that takes a replay."""
+        if not length:
+            return Bookmark.at_start(self._empty_logbook())
+        record = self.events.filter(number=length).values_list("bookmark", flat=True).first()
+        return read_bookmark(self._empty_logbook(), record) if record else None
+
+    def replayed_bookmarks(self) -> list[Bookmark]:
+        return bookmarks_of(self._empty_logbook(), self.entries())
+
+    def _empty_logbook(self) -> Logbook:
+        return self.empty_logbook(len(self.seats.all()))
 
 
 class LiveSeat(models.Model):
@@ -165,6 +197,8 @@ class LiveEvent(models.Model):
     content = models.JSONField(_("event"))
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, db_index=False)
     at = models.DateTimeField(_("time"), default=timezone.now)
+    # The game after this event, so that nothing need replay the log. Derived, and may be missing.
+    bookmark = models.JSONField(null=True, editable=False)
 
     class Meta:
         ordering = ["number"]

@@ -5,8 +5,10 @@ has moved on, and writes all or nothing. Where a game and its play differ, the p
 word: see `tracker.live.verdicts`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from random import SystemRandom
 
 from django.contrib.auth.models import User
@@ -14,9 +16,10 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from games.bookmarks import Bookmark, bookmarks_of, write_bookmark
 from games.dice import throw
 from games.events import Roll
-from games.logbook import Entry, Logbook, Undo, write_entry
+from games.logbook import Entry, Undo, write_entry
 from games.position import Phase, Position
 from games.turns import IllegalEvent
 from tracker.clubs.models import Club, Player
@@ -30,6 +33,9 @@ from tracker.plays.models import Play, Seat
 from tracker.plays.players import reseat
 from tracker.plays.recording import withdraw_plays
 from tracker.plays.writing import StaleVersion, Writer, writing
+
+REBOOKMARKED = 100
+"""How far back a replay leaves bookmarks, for the undos that may follow."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,10 +91,14 @@ def store_game(
     LiveSeat.objects.bulk_create(
         LiveSeat(game=game, number=number, player=player) for number, player in enumerate(players)
     )
-    LiveEvent.objects.bulk_create(
+    events = [
         LiveEvent(game=game, number=number, content=write_entry(entry))
         for number, entry in enumerate(entries, start=1)
-    )
+    ]
+    if events:
+        last = bookmarks_of(game.empty_logbook(len(players)), entries)[-1]
+        events[-1].bookmark = write_bookmark(last)
+    LiveEvent.objects.bulk_create(events)
 
 
 def enter(game: LiveGame, entry: Entry | AppRoll, version: int, user: User | None) -> LiveGame:
@@ -96,15 +106,18 @@ def enter(game: LiveGame, entry: Entry | AppRoll, version: int, user: User | Non
     with writing(game.club, user) as writer:
         game = _reread(game)
         _check_open(game, version, undoing=isinstance(entry, Undo))
-        book = game.logbook()
-        if game.status == Status.WON and (objection := Verdict(game, book.position).objection):
+        mark = game.bookmark()
+        if game.status == Status.WON and (objection := Verdict(game, mark.book.position).objection):
             raise ValidationError(objection, code="play_changed")
         entry = _with_dice(game, entry)
-        book = _advance(book, entry)
-        game.events.create(number=version, content=write_entry(entry), user=user)
-        game.version += 1
-        if book.position.phase is Phase.OVER:
-            _record(writer, game, draft_from_board(game, book.position), Status.WON)
+        with _refusing_illegal_events():
+            mark = mark.after(entry, partial(_earlier_bookmark, game))
+        game.events.create(
+            number=version, content=write_entry(entry), bookmark=write_bookmark(mark), user=user
+        )
+        game.version, game.known_bookmark = version + 1, mark
+        if mark.book.position.phase is Phase.OVER:
+            _record(writer, game, draft_from_board(game, mark.book.position), Status.WON)
             _follow_reseating(game)
         elif game.status == Status.WON:
             withdraw_plays(writer, [game.play_id] if game.play_id else [])
@@ -113,18 +126,30 @@ def enter(game: LiveGame, entry: Entry | AppRoll, version: int, user: User | Non
     return game
 
 
-def _advance(book: Logbook, entry: Entry) -> Logbook:
+def _earlier_bookmark(game: LiveGame, length: int) -> Bookmark:
+    """A game from a file or from 1.0.0 begins with a bookmark at its last event only."""
+    if stored := game.stored_bookmark(length):
+        return stored
+    marks = game.replayed_bookmarks()
+    events = list(game.events.filter(number__range=(length - REBOOKMARKED, length)))
+    for event in events:
+        event.bookmark = write_bookmark(marks[event.number])
+    LiveEvent.objects.bulk_update(events, ["bookmark"])
+    return marks[length]
+
+
+@contextmanager
+def _refusing_illegal_events() -> Iterator[None]:
     try:
-        return book.after(entry)
+        yield
     except IllegalEvent as error:
         raise ValidationError(error.message.render(_), code="illegal_event") from None
 
 
 def check_log(game: LiveGame, players: int, entries: Sequence[Entry]) -> None:
     """Refuse entries that break the rules, or whose end does not fit the game's status."""
-    book = game.empty_logbook(players)
-    for entry in entries:
-        book = _advance(book, entry)
+    with _refusing_illegal_events():
+        book = game.empty_logbook(players).after_all(entries)
     if (book.position.phase is Phase.OVER) != (game.status == Status.WON):
         raise ValidationError(_("The game’s status does not fit its events."))
 
@@ -229,4 +254,4 @@ def _follow_reseating(game: LiveGame) -> None:
 
 
 def _reread(game: LiveGame) -> LiveGame:
-    return game.club.live_games.with_seats().get(pk=game.pk)
+    return game.club.live_games.with_bookmarks().get(pk=game.pk)

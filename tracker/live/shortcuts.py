@@ -26,17 +26,17 @@ def tap(
     `seats` are those that the phone plays, unless it plays them all.
     """
     lock_club(game.club)
-    game = game.club.live_games.with_seats().get(pk=game.pk)
+    game = game.club.live_games.with_bookmarks().get(pk=game.pk)
     # A claim names its player and cannot be made twice, so it holds whatever came in between.
     if isinstance(entry, Claim):
         version = game.version
     if seats and version == game.version:
-        Hand(game, game.logbook(), seats).check(entry)
+        Hand(game, game.bookmark().book, seats).check(entry)
     game = scoring.enter(game, entry, version, user)
     # Children who add the dice themselves still need to see them first.
     if game.hide_sums or not isinstance(entry, Roll | scoring.AppRoll | Undo):
         return game
-    book = game.logbook()
+    book = game.bookmark().book
     if len(moves := book.position.moves) != 1:
         return game
     if not isinstance(entry, Undo):

@@ -4,10 +4,12 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from django.db.models import Prefetch
+
 from tracker.clubs.models import Club, Player
 from tracker.exchange.recorded import RecordedPlay, RecordedSeat, recorded_plays
 from tracker.exchange.writers.json_lists import json_list
-from tracker.live.models import LiveGame
+from tracker.live.models import LiveEvent, LiveGame
 
 FORMAT = "topout"
 VERSION = 1
@@ -24,7 +26,8 @@ def write_topout(club: Club) -> Iterator[str]:
     yield from _list("players", (dict(zip(keys, row, strict=True)) for row in players.iterator()))
     yield from _list("seasons", club.seasons.values("name", "starts_on", "ends_on"))
     yield from _list("plays", map(_play, recorded_plays(club)))
-    games = club.live_games.with_seats().prefetch_related("events")
+    events = Prefetch("events", LiveEvent.objects.defer("bookmark"))
+    games = club.live_games.with_seats().prefetch_related(events)
     yield from _list("live_games", map(_live_game, games.order_by("pk").iterator(chunk_size=10)))
     yield "}\n"
 

@@ -44,7 +44,7 @@ class FinishGame(PlayFormView):
         return self.game.get_absolute_url()
 
     def make_form(self, data: QueryDict | None) -> PlayForm:
-        game, book = self.game, self.game.logbook()
+        game, book = self.game, self.game.bookmark().book
         board = scoring.draft_from_board(game, book.position)
         seats = [
             replace(seat, name=name, player=None, guest=seat.guest or player.is_guest)

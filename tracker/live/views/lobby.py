@@ -34,12 +34,12 @@ def lobby(request: ClubRequest, club: Club) -> HttpResponse:
                 return redirect(scoring.start_game(club, form.seat_drafts(), **options))
         except ValidationError as refusal:
             form.show_refusal(refusal)
-    games = club.live_games.with_seats().order_by("-id")
+    games = club.live_games.with_bookmarks().order_by("-id")
     context = {
         "form": form,
         "doubts": doubts,
         "picker": picker(club) if request.access.is_member else None,
-        "games": games.in_progress().prefetch_related("events")[:LISTED_GAMES],
+        "games": games.in_progress()[:LISTED_GAMES],
         "abandoned": games.filter(status=Status.ABANDONED)[:LISTED_GAMES],
     }
     return render(request, "live/lobby.html", context)

@@ -47,7 +47,7 @@ def choose_seats(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         return response
     seats = set(form.cleaned_data["seats"])
     seat_cookie.write(request, response, game, seats if len(seats) < len(game.players) else ())
-    _confirm_once(request, Hand(game, game.logbook(), seats).description)
+    _confirm_once(request, Hand(game, game.bookmark().book, seats).description)
     return response
 
 

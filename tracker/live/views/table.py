@@ -17,13 +17,14 @@ from tracker.live.forms import SeatsForm, TapForm
 from tracker.live.hands import Hand
 from tracker.live.models import LiveGame
 from tracker.live.scene import Scene
+from tracker.live.shared_scenes import shared_scene
 from tracker.plays.writing import StaleVersion
 from tracker.web import outbox
 
 
 @club_view()
 def game_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    game = get_object_or_404(club.live_games.with_seats(), pk=pk)
+    game = get_object_or_404(club.live_games.with_bookmarks(), pk=pk)
     # Only a page that reloads itself, for want of scripts, asks to follow.
     if "follow" in request.GET and game.running_rematch:
         return redirect(f"{game.running_rematch.get_absolute_url()}?watch")
@@ -36,13 +37,19 @@ def game_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
 def scene(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     """The game as it stands, or a 304.
 
-    Polled every second, so an unchanged game costs one row and no replay.
+    Polled every second, so it costs one row unless this follower is the first to see a change.
     """
     game = get_object_or_404(club.live_games.select_related("rematch"), pk=pk)
-    if request.headers.get("If-None-Match") == f'"{_stamp(request, game)}"':
+    stamp = _stamp(request, game)
+    if request.headers.get("If-None-Match") == f'"{stamp}"':
         return HttpResponse(status=304)
-    game = club.live_games.with_seats().get(pk=pk)
-    return render(request, "live/update.html", _context(request, game))
+
+    def draw(token: str) -> str:
+        context = _context(request, club.live_games.with_bookmarks().get(pk=pk))
+        return render_to_string("live/update.html", context | {"csrf_token": token}, request)
+
+    audience = f"{pk}:{_keeps_score(request)}:{'watch' in request.GET}"
+    return HttpResponse(shared_scene(request, audience, stamp, draw))
 
 
 @club_view(Role.MEMBER)
@@ -88,7 +95,7 @@ def _stamp(request: ClubRequest, game: LiveGame) -> str:
 
 
 def _context(request: ClubRequest, game: LiveGame) -> dict[str, Any]:
-    book = game.logbook()
+    book = game.bookmark().book
     return {
         "game": game,
         "scene": Scene(game, book),
