@@ -169,7 +169,7 @@ def install(tmp_path_factory):
 
     def install_one(folder=None, **options):
         folder = folder or tmp_path_factory.mktemp("installation")
-        return Installation(folder, command=LEAN_MANAGE, **options)
+        return Installation(folder, command=LEAN_MANAGE, worker=False, **options)
 
     return install_one
 

@@ -69,7 +69,8 @@ class Server:
 
 
 class Installation:
-    def __init__(self, folder, database_url="", command=MANAGE, **settings):
+    def __init__(self, folder, database_url="", command=MANAGE, worker=True, **settings):
+        self.worker = worker  # whether `serve` starts one
         self.folder, self.command = Path(folder), command
         self.folder.mkdir(parents=True, exist_ok=True)
         self.data = self.folder / "data"
@@ -114,6 +115,7 @@ class Installation:
         with log.open("w") as output:
             process = self.start(
                 *("serve", "--port", port, "--workers", 1, *options),
+                *([] if self.worker else ["--no-worker"]),
                 stdout=output,
                 stderr=output,
                 start_new_session=True,

@@ -52,5 +52,9 @@ def _overview() -> str:
     ours.sort(key=lambda name: (name != "serve", name))
     lines = ["Usage: topout COMMAND [options]. For the options: topout COMMAND --help", ""]
     lines += [f"  {name:18}{load_command_class(commands[name], name).help}" for name in ours]
-    lines += ["", "Django's own commands work too, such as check, migrate and shell."]
+    lines += ["", "Django's own commands work too, such as migrate and shell."]
     return "\n".join([*lines, "To list them: topout help --commands"])
+
+
+if __name__ == "__main__":
+    main()

@@ -51,6 +51,15 @@ def proxies(default: int) -> int:
     return int(value)
 
 
+def daily_backups() -> int:
+    value = os.environ.get("TOPOUT_DAILY_BACKUPS", "").strip().lower() or "7"
+    if not re.fullmatch("[0-9]{1,4}|off", value):
+        raise ImproperlyConfigured(
+            f"TOPOUT_DAILY_BACKUPS must be off, or how many to keep, up to 9999, not {value!r}."
+        )
+    return 0 if value == "off" else int(value)
+
+
 def data_folder() -> Path:
     chosen = os.environ.get("TOPOUT_DATA") or platformdirs.user_data_dir("topout", appauthor=False)
     folder = Path(chosen).expanduser().absolute()

@@ -12,6 +12,7 @@ SECRET_KEY = environment.secret_key(DATA_FOLDER)
 DEBUG = environment.flag("TOPOUT_DEBUG")
 OPEN_SIGNUP = environment.flag("TOPOUT_OPEN_SIGNUP")
 API_RATE = environment.api_rate()
+DAILY_BACKUPS = environment.daily_backups()
 
 _url = environment.public_url()
 _https = bool(_url and _url.scheme == "https")

@@ -7,6 +7,7 @@ from http.client import HTTPException
 from pathlib import Path
 
 from tests.installation import Installation
+from tests.processes import PROC, workers_of
 
 ROOT = Path(__file__).parents[2]
 
@@ -61,3 +62,4 @@ def test_serve_reload_follows_edits_and_outlives_a_syntax_error(tmp_path):
         assert save_until(models, "def (", lambda: "SyntaxError" in server.log.read_text())
         assert save_until(models, mended, lambda: "Mended" in server.log.read_text())
         assert wait_for(lambda: "Edited" in text_at(server, "/"))
+        assert not PROC.is_dir() or wait_for(lambda: len(workers_of(server)) == 1)

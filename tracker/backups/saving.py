@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
@@ -14,6 +15,10 @@ LEFT_OUT = {
     "django_session",  # its key is a login, which a stray backup must not hand out
     *("django_q_ormq", "django_q_schedule", "django_q_task"),  # what is due is in other tables
 }
+
+
+def automatic_backups() -> Path:
+    return settings.DATA_FOLDER / "backups"
 
 
 def back_up(path: Path) -> None:

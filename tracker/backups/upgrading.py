@@ -2,13 +2,12 @@
 
 import sys
 
-from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
-from tracker.backups.saving import back_up
+from tracker.backups.saving import automatic_backups, back_up
 from tracker.storage.schema import changing_schema, is_from_newer_release
 
 
@@ -34,7 +33,7 @@ def prepare_database(*, upgrade: bool = True) -> None:
 
 
 def _back_up_before_upgrade() -> None:
-    folder = settings.DATA_FOLDER / "backups"
+    folder = automatic_backups()
     folder.mkdir(mode=0o700, exist_ok=True)
     path = folder / f"before-upgrade-{timezone.now():%Y-%m-%d-%H%M%S}.topout"
     print(f"Saving {path}, then upgrading the database.", file=sys.stderr)

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from tracker.rankings.rounding import percentage, rounded
 from tracker.web import outbox
+from tracker.work import daily_backup
 
 register = template.Library()
 
@@ -31,6 +32,11 @@ def icon(name: str) -> SafeString:
 def avatar(name: str, player_id: int) -> SafeString:
     markup = '<span class="avatar a{}" data-initial="{}" aria-hidden="true"></span>'
     return format_html(markup, player_id % AVATAR_COLOURS, name[:1].upper())
+
+
+@register.simple_tag
+def daily_backups_kept() -> int:
+    return daily_backup.number_kept()
 
 
 @register.simple_tag

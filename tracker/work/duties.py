@@ -47,3 +47,8 @@ def registered() -> dict[str, Duty]:
 def nudge(name: str) -> None:
     """Have a worker run the duty as soon as the current transaction, if any, has committed."""
     jobs.add(_duties[name].name)
+
+
+def nudge_all(**kwargs: object) -> None:
+    for name in _duties:
+        nudge(name)

@@ -1,6 +1,8 @@
 """The queue: django-q2's database broker. A job is the name of a duty, and nothing more."""
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 from django_q.brokers import get_broker
 from django_q.models import OrmQ
 
@@ -15,14 +17,14 @@ def add(name: str) -> None:
 
 
 def _add_once(name: str) -> None:
-    if not OrmQ.objects.filter(payload=name).exists():
+    if not _waiting().filter(payload=name).exists():
         with transaction.atomic(savepoint=False):  # or the broker may close the connection
             get_broker().enqueue(name)
 
 
 def take() -> list[str]:
     """Remove the waiting jobs. Finding none only reads, so it holds up no writer."""
-    if not OrmQ.objects.exists():
+    if not _waiting().exists():
         return []
     broker = get_broker()
     with transaction.atomic():
@@ -30,3 +32,9 @@ def take() -> list[str]:
         for job, _name in taken:
             broker.acknowledge(job)
     return [name for _job, name in taken]
+
+
+def _waiting() -> QuerySet:
+    """The broker passes over a job dated in the future, as one is once the clock is put back."""
+    waiting: QuerySet = OrmQ.objects.filter(lock__lte=timezone.now())
+    return waiting

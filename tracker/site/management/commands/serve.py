@@ -18,6 +18,7 @@ from tracker.clubs import links
 from tracker.clubs.management.base import TopoutCommand
 from tracker.site import network
 from tracker.site.development_server import become_development_server
+from tracker.work.supervising import keep_worker_running
 
 THREADS_PER_WORKER = 8
 SECONDS_TO_FINISH = 3
@@ -32,6 +33,7 @@ class Command(TopoutCommand):
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--workers", type=int, default=min(2, os.cpu_count() or 1), metavar="N")
         parser.add_argument("--demo", action="store_true", help="add the simulated club first")
+        parser.add_argument("--no-worker", action="store_true", help="run no background worker")
         parser.add_argument("--reload", action="store_true", help="for development: follow edits")
 
     def handle(self, *, host: str, port: int, workers: int, demo: bool, **options: Any) -> None:
@@ -45,6 +47,8 @@ class Command(TopoutCommand):
             call_command("demo", stdout=self.stdout)
         self._announce(address, port)
         connections.close_all()  # a connection must not be shared with the workers
+        if not options.get("no_worker"):
+            keep_worker_running(under_reloader=bool(options.get("reload")))
         if options.get("reload"):
             become_development_server(address, port)
         _use_one_heap()
