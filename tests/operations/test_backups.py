@@ -40,6 +40,7 @@ def everything():
     found = {
         model._meta.label: list(model._base_manager.order_by("pk").values())
         for model in apps.get_models(include_auto_created=True)
+        if model._meta.app_label != "django_q"
     }
     for club in found["clubs.Club"]:
         del club["revision"]

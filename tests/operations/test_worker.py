@@ -9,25 +9,10 @@ from contextlib import closing, contextmanager
 import pytest
 
 from tests.operations.trials import wait_for
+from tests.operations.working import backups, takes_a_job
 from tests.processes import PROC, workers_of
 
 needs_proc = pytest.mark.skipif(not PROC.is_dir(), reason="finds processes in /proc")
-
-
-def backups(topout):
-    return list(topout.data.glob("backups/daily-*"))
-
-
-def nudge(topout):
-    topout.query(
-        "INSERT INTO django_q_ormq (key, payload, lock) "
-        "VALUES ('topout', 'daily-backup', '2025-01-01 00:00:00') RETURNING id"
-    )
-
-
-def takes_a_job(topout):
-    nudge(topout)
-    wait_for(lambda: not topout.query("SELECT id FROM django_q_ormq"))
 
 
 @contextmanager
