@@ -14,10 +14,9 @@ from time import perf_counter, sleep
 
 from benchmarks.histories import write_sheet
 from tests.installation import Installation
-from tests.operations.trials import wait_for
 from tests.operations.working import backups, takes_a_job
 from tests.postgres import Postgres
-from tests.processes import PROC, started_by, status, workers_of
+from tests.processes import PROC, started_by, status, wait_for, workers_of
 
 PAGES = ["/", "/c/crag/", "/c/crag/plays/", "/api/v1/clubs/crag/leaderboard/"]
 IDLE_SECONDS = 20

@@ -1,5 +1,6 @@
-"""The processes that a command has started, from Linux's /proc."""
+"""Watching real processes. Finding them takes Linux's /proc."""
 
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,3 +25,10 @@ def started_by(process):
 
 def workers_of(server):
     return [pid for pid, arguments in started_by(server.process).items() if "work" in arguments]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.005)

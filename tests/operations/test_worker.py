@@ -8,9 +8,8 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from tests.operations.trials import wait_for
 from tests.operations.working import backups, takes_a_job
-from tests.processes import PROC, workers_of
+from tests.processes import PROC, wait_for, workers_of
 
 needs_proc = pytest.mark.skipif(not PROC.is_dir(), reason="finds processes in /proc")
 

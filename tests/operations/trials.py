@@ -1,9 +1,9 @@
 """What the trials with real servers share. `pytest -rP` shows the figures that they print."""
 
-import time
 from datetime import date, timedelta
 from random import Random
 
+from tests.processes import wait_for as wait_for
 from tests.releases.sample import API, TOKEN
 
 SEATS = 3
@@ -31,10 +31,3 @@ def whole_plays(topout):
     )
     assert [row for row in rows if row[1:] != (SEATS, SEATS, 1)] == []
     return sorted(row[0].removeprefix("trial ") for row in rows)
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.005)

@@ -1,6 +1,6 @@
 """Signs that a real worker is at work."""
 
-from tests.operations.trials import wait_for
+from tests.processes import wait_for
 
 
 def backups(topout):
