@@ -33,7 +33,13 @@ SESSION_COOKIE_AGE = 180 * 24 * 3600
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 CORS_ALLOW_ALL_ORIGINS = True  # without cookies, so another site reads only what is public
 CORS_URLS_REGEX = r"^/api/"
-CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "if-none-match"]
+CORS_ALLOW_HEADERS = [
+    "authorization",
+    "content-type",
+    "idempotency-key",
+    "if-match",
+    "if-none-match",
+]
 CORS_EXPOSE_HEADERS = ["ETag", "Location", "Retry-After"]
 
 INSTALLED_APPS = [
@@ -62,6 +68,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "tracker.web.public_address.PublicAddressMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "tracker.security.policy.ContentSecurityPolicyMiddleware",
     "tracker.site.static_files.StaticFilesMiddleware",
@@ -71,6 +78,7 @@ MIDDLEWARE = [
     "tracker.site.offline.copies.CopyMiddleware",
     "tracker.security.sessions.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "tracker.web.refusals.RefusalMiddleware",
     "tracker.web.body_limits.BodyLimitMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

@@ -1,4 +1,3 @@
-import hashlib
 from typing import Any
 
 from django.db.models import QuerySet
@@ -16,7 +15,7 @@ from games.variants import VARIANTS
 from tracker.api.club_view import ClubView
 from tracker.api.parsing import StrictSerializer, validated
 from tracker.api.permissions import author
-from tracker.clubs.models import Club, Role
+from tracker.clubs.models import Role
 from tracker.clubs.text import refusal
 from tracker.exchange.answers import SheetAnswers, read_columns
 from tracker.exchange.downloads import export_download
@@ -169,13 +168,5 @@ class ExportView(ClubView):
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
         query = validated(ExportQuery(data=request.query_params))
         response = export_download(self.club, query["format"])
-        response["ETag"] = _export_etag(self.club, query["format"])
+        response["ETag"] = response.version  # type: ignore[attr-defined]
         return response
-
-
-def _export_etag(club: Club, format: str) -> str:
-    """A stream has no body to hash. Live games change without changing the club's revision."""
-    digest = hashlib.sha256(f"{club.pk}:{club.revision}:{format}".encode())
-    for game in club.live_games.order_by("pk").values_list().iterator():
-        digest.update(repr(game).encode())
-    return f'W/"{digest.hexdigest()[:32]}"'

@@ -1,5 +1,6 @@
 """Files for a browser or an API client to save."""
 
+import hashlib
 from collections.abc import Iterable
 
 from django.http import StreamingHttpResponse
@@ -11,6 +12,7 @@ from tracker.exchange.writers.sheet import csv_lines, template, yes_or_no
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import leaderboard
 from tracker.rankings.rounding import rounded
+from tracker.web.marks import long_download
 
 _CSV = EXPORTS["csv"].media_type
 _LEADERBOARD_COLUMNS = [
@@ -21,7 +23,16 @@ _LEADERBOARD_COLUMNS = [
 
 def export_download(club: Club, format: str) -> StreamingHttpResponse:
     name = f"{club.slug}-{club.today()}.{EXPORTS[format].extension}"
-    return _download(export(club, format), EXPORTS[format].media_type, name)
+    response = _download(export(club, format), EXPORTS[format].media_type, name)
+    return long_download(response, (club.pk, format), _export_etag(club, format))
+
+
+def _export_etag(club: Club, format: str) -> str:
+    """A stream has no body to hash. Live games change without changing the club's revision."""
+    digest = hashlib.sha256(f"{club.pk}:{club.revision}:{format}".encode())
+    for game in club.live_games.order_by("pk").values_list().iterator():
+        digest.update(repr(game).encode())
+    return f'W/"{digest.hexdigest()[:32]}"'
 
 
 def leaderboard_download(selection: LeaderboardFilter) -> StreamingHttpResponse:

@@ -28,7 +28,8 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     """
     if outbox.from_outbox(request):
         get_token(request)  # sends the cookie, for the next try
-        return outbox.unauthorised(_("The page had expired. Try again."))
+        expired = _("The page had expired. Try again.")
+        return outbox.unauthorised(error_pages.wrong_origin(request, reason) or expired)
     if outbox.is_form_post(request) and request.user.is_authenticated:
         own_logins = Receipt.objects.filter(logged_in=request.user)
         if receipt := own_logins.filter(key=keys.key_of(request)).first():

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
@@ -26,13 +27,27 @@ def accepts_body(size: int) -> Callable[[View], View]:
     return mark
 
 
+def is_too_large(path: str, size: int) -> bool:
+    return size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and size > _limit_at(path) + _WRAPPING
+
+
+def _limit_at(path: str) -> int:
+    try:
+        view = resolve(path).func
+    except Resolver404:
+        view = None
+    limit: int = getattr(view, "max_body", settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+    return limit
+
+
 class BodyLimitMiddleware(MiddlewareMixin):
     """Django's own limit leaves files out, which anyone could fill the disk with."""
 
     def process_view(self, request: HttpRequest, view: Any, *rest: Any) -> HttpResponse | None:
-        limit = getattr(view, "max_body", settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
-        length = whole_number(request.headers.get("Content-Length"))
-        if length is None or length <= limit + _WRAPPING:
+        length = whole_number(request.headers.get("Content-Length")) or 0
+        if not is_too_large(request.path_info, length):
             return None
-        detail = _("The limit here is %(limit)d MB.") % {"limit": limit // 2**20}
+        detail = _("The limit here is %(limit)d MB.") % {
+            "limit": _limit_at(request.path_info) // 2**20
+        }
         return error_response(request, 413, _("Too much at once"), detail)

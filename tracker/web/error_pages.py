@@ -1,22 +1,32 @@
 """What a failed request gets: a page for people, and JSON for the API and the outbox."""
 
-from http import HTTPStatus
-
+from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from tracker.web.outbox import from_outbox, refused
-from tracker.web.problems import problem_response
+from tracker.web.problems import problem_response, status_code_name
+
+RETRY_SECONDS = 5
 
 
 def error_response(request: HttpRequest, status: int, heading: str, detail: str) -> HttpResponse:
+    response: HttpResponse
     if request.path.startswith("/api/"):
-        code = HTTPStatus(status).name.lower()
-        return problem_response(status, [{"field": None, "code": code, "detail": detail}])
-    if status < 500 and from_outbox(request):
-        return refused(detail, status=status)
+        code = status_code_name(status)
+        response = problem_response(status, [{"field": None, "code": code, "detail": detail}])
+    elif status < 500 and status != 408 and from_outbox(request):  # it resends after a 408
+        response = refused(detail, status=status)
+    else:
+        response = _page(request, status, heading, detail)
+    if status == 503:
+        response["Retry-After"] = RETRY_SECONDS
+    return response
+
+
+def _page(request: HttpRequest, status: int, heading: str, detail: str) -> HttpResponse:
     # The database may be what failed, so only a 403 or 404 asks it who is logged in.
     known = request if status in (403, 404) and hasattr(request, "user") else None
     context = {"status": status, "heading": heading, "detail": detail}
@@ -36,8 +46,23 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    detail = _("The form had expired. Go back, reload the page and send it again.")
+    expired = _("The form had expired. Go back, reload the page and send it again.")
+    detail = wrong_origin(request, reason) or expired
     return error_response(request, 403, _("Nothing was saved"), detail)
+
+
+def wrong_origin(request: HttpRequest, reason: str) -> str | None:
+    """Why the CSRF check failed, if it was for the page's address, which no reloading mends."""
+    if not reason.startswith("Origin checking failed"):
+        return None
+    return _(
+        "This was sent from %(origin)s, but the server takes its own address to be %(own)s. If "
+        "both are this site, it is behind a proxy: whoever runs it must set TOPOUT_URL to the "
+        "address that people use, and restart it."
+    ) % {
+        "origin": request.headers["Origin"][:200],
+        "own": settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}",
+    }
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

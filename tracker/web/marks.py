@@ -1,6 +1,6 @@
 """What a view can tell the middleware. One that redirects when it succeeds needs none of this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.http import HttpRequest, HttpResponseBase
@@ -33,4 +33,10 @@ def on_repeat(
 def carried_out(response: Response, location: str) -> Response:
     """Mark a response that is no redirect as a success. A repeat is sent to `location`."""
     response.outcome = location  # type: ignore[attr-defined]
+    return response
+
+
+def long_download(response: Response, subject: Hashable, version: str) -> Response:
+    """Mark a stream that is slow to write. Those who ask for one subject may share a copy."""
+    response.subject, response.version = subject, version  # type: ignore[attr-defined]
     return response

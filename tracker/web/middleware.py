@@ -20,7 +20,6 @@ from tracker.web.error_pages import error_response
 
 logger = logging.getLogger("django.request")
 
-RETRY_SECONDS = 5
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -87,6 +86,4 @@ def _unavailable(request: HttpRequest, outage: BaseException) -> HttpResponse:
         detail = _("The server's disk is full. Try again in a moment.")
     else:
         detail = _("The database is busy, full or out of reach. Try again in a moment.")
-    response = error_response(request, 503, _("Hold the dice"), detail)
-    response["Retry-After"] = RETRY_SECONDS
-    return response
+    return error_response(request, 503, _("Hold the dice"), detail)

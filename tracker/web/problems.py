@@ -7,6 +7,8 @@ from typing import TypedDict
 from django.http import JsonResponse
 
 MEDIA_TYPE = "application/problem+json"
+# Python 3.13 renamed these.
+_TITLES = {413: "Request Entity Too Large", 422: "Unprocessable Entity"}
 
 
 class FieldError(TypedDict):
@@ -15,10 +17,18 @@ class FieldError(TypedDict):
     detail: str
 
 
+def status_code_name(status: int) -> str:
+    return _title(status).lower().replace(" ", "_")
+
+
+def _title(status: int) -> str:
+    return _TITLES.get(status) or HTTPStatus(status).phrase
+
+
 def problem_response(status: int, errors: Sequence[FieldError], **more: object) -> JsonResponse:
     document = {
         "type": "about:blank",
-        "title": HTTPStatus(status).phrase,
+        "title": _title(status),
         "status": status,
         "detail": " ".join(dict.fromkeys(error["detail"] for error in errors)),
         "errors": errors,

@@ -1,7 +1,5 @@
-import ctypes
 import io
 import os
-import platform
 import sys
 from argparse import ArgumentParser
 from typing import Any
@@ -10,19 +8,13 @@ import segno
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connections
-from granian import Granian
-from granian.constants import Interfaces
-from granian.log import LogLevels
 
 from tracker.clubs import links
 from tracker.clubs.management.base import TopoutCommand
 from tracker.site import network
 from tracker.site.development_server import become_development_server
+from tracker.site.server.running import run_server
 from tracker.work.supervising import keep_worker_running
-
-THREADS_PER_WORKER = 8
-SECONDS_TO_FINISH = 3
-_M_ARENA_MAX = -8
 
 
 class Command(TopoutCommand):
@@ -51,18 +43,7 @@ class Command(TopoutCommand):
             keep_worker_running(under_reloader=bool(options.get("reload")))
         if options.get("reload"):
             become_development_server(address, port)
-        _use_one_heap()
-        Granian(
-            "tracker.wsgi:application",
-            interface=Interfaces.WSGI,
-            address=address,
-            port=port,
-            workers=workers,
-            blocking_threads=THREADS_PER_WORKER,
-            respawn_failed_workers=True,
-            workers_kill_timeout=SECONDS_TO_FINISH,  # or Ctrl-C waits for ever on a busy worker
-            log_level=LogLevels.error,
-        ).serve()
+        run_server(address, port, workers)
 
     def _announce(self, address: str, port: int) -> None:
         hosts = network.addresses_on_network() if address in network.ALL_INTERFACES else [address]
@@ -87,9 +68,3 @@ class Command(TopoutCommand):
             self.stdout.write(f"\nOn a phone, scan:\n{code.getvalue()}")
         except UnicodeEncodeError:
             self.stdout.write("This terminal cannot show a QR code; type the address instead.")
-
-
-def _use_one_heap() -> None:
-    """glibc gives each thread a heap of its own, and each keeps its largest request's memory."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

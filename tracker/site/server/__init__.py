@@ -1,0 +1,1 @@
+"""What `topout serve` runs: granian speaks HTTP, and only whole requests get a thread."""
