@@ -1,13 +1,18 @@
+from contextlib import ExitStack
 from functools import cached_property
 from typing import Any
 
+from django.db import transaction
+from django.http import HttpRequest, HttpResponseBase
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from tracker.api.permissions import author, token_of
+from tracker.api.preconditions import check_if_match
 from tracker.api.throttling import ThrottledView
 from tracker.clubs.access import Access, open_club
+from tracker.clubs.membership import lock_club
 from tracker.clubs.models import Club, Role
 
 
@@ -28,6 +33,19 @@ class ClubView(ThrottledView, GenericAPIView):
     def club(self) -> Club:
         # While the schema is generated there is no request, and so no club.
         return Club(pk=0) if getattr(self, "swagger_fake_view", False) else self.access.club
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with ExitStack() as self._until_answered:
+            return super().dispatch(request, *args, **kwargs)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        is_write = request.method not in SAFE_METHODS and request.method in self.allowed_methods
+        if is_write and "If-Match" in request.headers:
+            self._until_answered.enter_context(transaction.atomic())
+            lock_club(self.club)  # so that it still matches when the write is made
+            del self.access  # which holds the club as it was before the wait
+            check_if_match(self)
 
     def check_permissions(self, request: Request) -> None:
         access = self.access  # first, so that a private club is a 404 whatever else is wrong

@@ -12,6 +12,7 @@ from rest_framework.exceptions import ErrorDetail, ParseError
 from rest_framework.parsers import JSONParser
 
 from tracker.web.nesting import is_too_deep, too_deep_message
+from tracker.web.problems import MOST_ERRORS
 
 
 class BoundedJSONParser(JSONParser):
@@ -34,7 +35,7 @@ class StrictSerializer(serializers.Serializer):
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping) and (unknown := [k for k in data if k not in self.fields]):
             error = ErrorDetail(_("There is no such field."), "unknown_field")
-            raise serializers.ValidationError({key: [error] for key in unknown})
+            raise serializers.ValidationError({key: [error] for key in unknown[: MOST_ERRORS + 1]})
         return super().to_internal_value(data)
 
 

@@ -38,6 +38,9 @@ class ProblemSchema(AutoSchema):
         if self.method == "GET":
             operation["responses"]["304"] = {"description": "Unchanged since the `ETag` sent."}
             operation["responses"]["412"] = {"description": "Changed since the `If-Match` sent."}
+        elif "{club}" in self.path:
+            changed = {"description": "Changed since the `If-Match` sent.", "content": problem}
+            operation["responses"]["412"] = changed
         operation["responses"]["429"] = {
             "description": "Past the rate limit.",
             "content": problem,

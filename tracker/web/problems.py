@@ -7,6 +7,7 @@ from typing import TypedDict
 from django.http import JsonResponse
 
 MEDIA_TYPE = "application/problem+json"
+MOST_ERRORS = 50
 # Python 3.13 renamed these.
 _TITLES = {413: "Request Entity Too Large", 422: "Unprocessable Entity"}
 
