@@ -134,9 +134,5 @@ def _postgresql(url: str) -> dict[str, Any]:
         )
     if not find_spec("psycopg"):
         raise ImproperlyConfigured('DATABASE_URL needs a driver: pip install "psycopg[binary]".')
-    config["OPTIONS"] = {
-        "connect_timeout": 5,
-        "options": f"-c lock_timeout={WRITE_WAIT_SECONDS}s",
-        **config.get("OPTIONS", {}),
-    }
+    config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
     return config

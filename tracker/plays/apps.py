@@ -5,6 +5,7 @@ from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
 
 from games.variants import VARIANTS
+from tracker.storage.lock_timeouts import limit_lock_waits
 from tracker.storage.write_queue import queue_sqlite_writers
 
 
@@ -14,6 +15,7 @@ class PlaysConfig(AppConfig):
     def ready(self) -> None:
         post_migrate.connect(seed_variants, sender=self)
         connection_created.connect(queue_sqlite_writers)
+        connection_created.connect(limit_lock_waits)
 
 
 def seed_variants(sender: AppConfig, **kwargs: Any) -> None:

@@ -8,6 +8,8 @@ from django.core.files import locks
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
+from tracker.storage.lock_timeouts import limit_lock_waits
+
 _MIGRATION_LOCK = 0x70_90_07
 
 
@@ -25,7 +27,7 @@ def changing_schema() -> Iterator[None]:
         with connection.cursor() as cursor:
             cursor.execute("SET lock_timeout = 0")
             cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-            cursor.execute("RESET lock_timeout")
+            limit_lock_waits(connection)
             try:
                 yield
             finally:
