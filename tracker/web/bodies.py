@@ -4,7 +4,8 @@ Django reads a body without `Content-Length` as empty, and one that breaks off a
 """
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import closing
 from io import BytesIO
 from typing import Any
 
@@ -90,19 +91,13 @@ class Body:
 def with_whole_bodies(application: Application) -> Application:
     """For any WSGI server. `topout serve` has done this already, without holding a thread."""
 
-    def take_in(environ: Environ, start_response: Any) -> Iterable[bytes]:
-        reply: Iterable[bytes]
+    def take_in(environ: Environ, start_response: Any) -> Any:
         if _TAKEN_IN in environ:
-            reply = application(environ, start_response)
-            return reply
-        body = Body(environ)
-        try:
+            return application(environ, start_response)
+        with closing(Body(environ)) as body:
             _read(body, environ)
             body.hand_over()
-            reply = application(environ, start_response)
-            return reply
-        finally:
-            body.close()
+            return application(environ, start_response)
 
     return take_in
 

@@ -10,6 +10,7 @@ from tracker.web.outbox import from_outbox, refused
 from tracker.web.problems import problem_response, status_code_name
 
 RETRY_SECONDS = 5
+_LOST_ON_THE_WAY = (408, 411)  # the outbox sends these again
 
 
 def error_response(request: HttpRequest, status: int, heading: str, detail: str) -> HttpResponse:
@@ -17,7 +18,7 @@ def error_response(request: HttpRequest, status: int, heading: str, detail: str)
     if request.path.startswith("/api/"):
         code = status_code_name(status)
         response = problem_response(status, [{"field": None, "code": code, "detail": detail}])
-    elif status < 500 and status != 408 and from_outbox(request):  # it resends after a 408
+    elif status < 500 and status not in _LOST_ON_THE_WAY and from_outbox(request):
         response = refused(detail, status=status)
     else:
         response = _page(request, status, heading, detail)

@@ -6,12 +6,14 @@
 """
 
 from http import HTTPStatus
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from django.contrib.auth.models import AnonymousUser, User
 from django.http import HttpRequest, JsonResponse
 
 from tracker.web.marks import carried_out
+
+if TYPE_CHECKING:  # a server imports this before Django is set up
+    from django.contrib.auth.models import AnonymousUser, User
 
 ACCOUNT_HEADER = "Topout-Account"
 KEY_HEADER = "Idempotency-Key"
@@ -19,7 +21,7 @@ REPLACES_HEADER = "Topout-Replaces"
 MOST_REPLACED = 100
 
 
-def account_tag(user: User | AnonymousUser) -> str:
+def account_tag(user: "User | AnonymousUser") -> str:
     """Names an account for good, though a restored backup may give its id to another."""
     return f"{user.pk}-{user.date_joined:%Y%m%d%H%M%S%f}" if user.is_authenticated else ""
 

@@ -3,7 +3,7 @@
 The server notes the reason, and Django words the reply, so that it has the usual form and headers.
 """
 
-from enum import Enum
+from enum import Enum, auto
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
@@ -16,11 +16,23 @@ ENVIRON_KEY = "topout.refusal"
 
 
 class Refusal(Enum):
-    CUT_OFF = 400, _("Only part of the request arrived. Send it again.")
-    STALLED = 408, _("The rest of the request did not arrive in time. Send it again.")
-    NO_LENGTH = 411, _("This server needs a Content-Length header with that body.")
-    NO_ROOM = 503, _("The server's disk is full, or taken up by uploads. Try again in a moment.")
-    BUSY = 503, _("Too many changes are waiting their turn. Try again in a moment.")
+    CUT_OFF = auto()
+    STALLED = auto()
+    NO_LENGTH = auto()
+    NO_ROOM = auto()
+    BUSY = auto()
+
+
+_REPLIES = {
+    Refusal.CUT_OFF: (400, _("Only part of the request arrived. Send it again.")),
+    Refusal.STALLED: (408, _("The rest of the request did not arrive in time. Send it again.")),
+    Refusal.NO_LENGTH: (411, _("This server needs a Content-Length header with that body.")),
+    Refusal.NO_ROOM: (
+        503,
+        _("The server's disk is full, or taken up by uploads. Try again in a moment."),
+    ),
+    Refusal.BUSY: (503, _("Too many changes are waiting their turn. Try again in a moment.")),
+}
 
 
 class RefusalMiddleware(MiddlewareMixin):
@@ -29,5 +41,5 @@ class RefusalMiddleware(MiddlewareMixin):
             return None
         if refusal is Refusal.CUT_OFF and from_outbox(request):
             refusal = Refusal.STALLED  # the outbox takes a 400 as final
-        status, detail = refusal.value
+        status, detail = _REPLIES[refusal]
         return error_response(request, status, str(_("Nothing was saved")), str(detail))
