@@ -85,7 +85,10 @@ class Play(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["club"], condition=Q(is_deleted=True), name="deleted_plays")
+            models.Index(fields=["club"], condition=Q(is_deleted=True), name="deleted_plays"),
+            models.Index(
+                fields=["club", "variant", "played_on", "position"], name="plays_by_variant"
+            ),
         ]
         constraints = [
             models.UniqueConstraint(
