@@ -8,6 +8,9 @@ from django.utils.safestring import SafeString
 
 from tracker.clubs import zones
 
+LISTED_PLAYERS = 500
+"""The most that one select offers."""
+
 
 class LongSelect(forms.Select):
     """A select for hundreds of options, where the stock one renders a template for each."""

@@ -7,7 +7,8 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from tracker.clubs.models import Player
-from tracker.clubs.text import NAME_LENGTH
+from tracker.clubs.text import NAME_LENGTH, name_key, spelling_key
+from tracker.clubs.widgets import LISTED_PLAYERS
 from tracker.once.stale import StaleCheckedForm
 from tracker.plays.anonymising import Forecast
 from tracker.plays.lookalikes import double_of
@@ -37,15 +38,36 @@ class EditPlayerForm(StaleCheckedForm, PlayerForm):
 
 
 class MergeForm(forms.Form):
+    """Offers a list of players, or in a club too large for that asks for a name."""
+
     def __init__(self, data: QueryDict | None, player: Player) -> None:
         super().__init__(data)
         self.double = double_of(player)
-        self.fields["into"] = forms.ModelChoiceField(
-            player.club.players.regulars().exclude(pk=player.pk).order_by("sort_key"),
-            initial=self.double,
-            label=_("Merge into"),
-            empty_label=_("Choose a player"),
-        )
+        self.others = player.club.players.regulars().exclude(pk=player.pk)
+        is_crowded = self.others.order_by()[LISTED_PLAYERS:].exists()
+        if is_crowded and "into" not in self.data:
+            self.fields["into_name"] = forms.CharField(
+                initial=self.double and self.double.name,
+                label=_("Merge into"),
+                help_text=_("The other player’s name, in full."),
+            )
+        else:
+            self.fields["into"] = forms.ModelChoiceField(
+                self.others.order_by("sort_key"),
+                initial=self.double,
+                label=_("Merge into"),
+                empty_label=_("Choose a player"),
+            )
+
+    def clean_into_name(self) -> str:
+        name: str = self.cleaned_data["into_name"]
+        found = list(self.others.filter(name_key=name_key(name)))
+        if len(found) > 1:  # whom only an apostrophe tells apart
+            found = [one for one in found if one.spelling_key == spelling_key(name)]
+        if not found:
+            raise forms.ValidationError(_("No other player has that name."), code="no_such_player")
+        self.cleaned_data["into"] = found[0]
+        return name
 
 
 class _NamesakesField(forms.ModelMultipleChoiceField):
