@@ -8,7 +8,7 @@ from tracker.api.paging import PageQuery, slice_of
 from tracker.api.statistics_view import StatisticsView
 from tracker.clubs.models import Measure
 from tracker.rankings.filters import LeaderboardFilter
-from tracker.rankings.leaderboard import Leaderboard, Row, leaderboard
+from tracker.rankings.leaderboard import Row, Table, table_of
 from tracker.rankings.statistics.recent_form import recent_form
 
 
@@ -57,12 +57,12 @@ class LeaderboardSerializer(serializers.Serializer):
 
 
 def leaderboard_document(
-    selection: LeaderboardFilter, board: Leaderboard, rows: Sequence[Row], next_page: str | None
+    selection: LeaderboardFilter, board: Table, rows: Sequence[Row], next_page: str | None
 ) -> Any:
     document = {
         "ranked_by": board.ranked_by,
         "latest_night": board.latest_night,
-        "too_close_to_call": [row.player for row in board.too_close_to_call],
+        "too_close_to_call": board.too_close_to_call.players,
         "results": rows,
         "next": next_page,
     }
@@ -78,5 +78,5 @@ class LeaderboardView(StatisticsView):
     serializer_class = LeaderboardSerializer
 
     def answer(self, selection: LeaderboardFilter) -> Any:
-        board = leaderboard(selection)
+        board = table_of(selection)
         return leaderboard_document(selection, board, *slice_of(self.request, board.rows))

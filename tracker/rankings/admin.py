@@ -14,7 +14,7 @@ from tracker.once.stale import StaleCheckedForm
 from tracker.plays.admin.base import ClubDataAdmin, ReadOnlyAdmin, author
 from tracker.rankings import seasons
 from tracker.rankings.filters import LeaderboardFilter
-from tracker.rankings.leaderboard import leaderboard
+from tracker.rankings.leaderboard import table_of
 from tracker.rankings.models import Season, Standing
 from tracker.web.paging import numbered_page
 
@@ -30,7 +30,7 @@ class LeaderboardAdmin(ReadOnlyAdmin):
         context |= {"title": _("Leaderboard"), "clubs": clubs.values(), "shown": shown}
         if shown:
             selection = LeaderboardFilter(request.GET, club=shown)
-            board = leaderboard(selection)
+            board = table_of(selection)
             context |= {"filter": selection, "board": board}
             context |= {"page": numbered_page(request, board.rows, self.list_per_page)}
         return TemplateResponse(request, "admin/rankings/leaderboard.html", context)

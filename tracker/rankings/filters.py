@@ -17,12 +17,10 @@ from games.board import COLUMNS, to_mask
 from games.results import InvalidResult, check_player_count
 from games.variants import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from tracker.clubs.models import Club, Measure, Player
-from tracker.clubs.widgets import LongSelect
+from tracker.clubs.widgets import LISTED_PLAYERS, LongSelect
 from tracker.plays.forms import variant_choices
 from tracker.plays.models import Play, Seat
 from tracker.rankings.models import RatedSeat, Season
-
-LISTED_PLAYERS = 500
 
 
 class ClubFilterSet(filters.FilterSet):

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from tracker.clubs.models import Club, Measure
-from tracker.rankings.leaderboard import SCORE_SUMS, Row, make_row, rank
+from tracker.rankings.leaderboard import SCORE_SUMS, Row, Table, make_row, rank
 from tracker.rankings.models import RatedSeat, Season
 from tracker.rankings.remembering import remembered
 
@@ -31,10 +31,24 @@ def with_leaders(club: Club, seasons: Sequence[Season]) -> list[Season]:
     return list(seasons)
 
 
+def with_its_leaders(season: Season, shown: Table) -> Season:
+    """As `with_leaders`, but a season's own table is not added up a second time."""
+    club = shown.selection.club
+    if shown.selection.question != [("season", season.pk)]:
+        return with_leaders(club, [season])[0]
+    season.leaders, season.title_note = remembered(
+        club, ("title", season.pk), lambda: _title(list(shown.rows), _fewest(club))
+    )
+    return season
+
+
+def _fewest(club: Club) -> int:
+    return max(club.champion_min_plays, 1)
+
+
 def _titles(club: Club, seasons: list[int]) -> dict[int, Title]:
     tables, measure = _tables(club, seasons), Measure(club.seasons_ranked_by)
-    fewest = max(club.champion_min_plays, 1)
-    return {season: _title(rank(tables[season], measure), fewest) for season in seasons}
+    return {season: _title(rank(tables[season], measure), _fewest(club)) for season in seasons}
 
 
 def _title(table: list[Row], fewest: int) -> Title:

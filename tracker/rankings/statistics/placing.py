@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tracker.clubs.models import Player
-from tracker.rankings.leaderboard import Leaderboard, Row
+from tracker.rankings.leaderboard import Row, Table
 
 
 class Placing(NamedTuple):
@@ -13,9 +13,9 @@ class Placing(NamedTuple):
     """Someone else has the same rank."""
 
 
-def placing(board: Leaderboard, player: Player | None) -> Placing | None:
+def placing(board: Table, player: Player | None) -> Placing | None:
     """Where the player stands on the leaderboard, or None if they are not listed."""
-    for index, row in enumerate(board.rows if player else ()):
-        if player and row.player == player.pk:
-            return Placing(row, index, sum(other.rank == row.rank for other in board.rows) > 1)
+    for place in board.ranking.places_of([player.pk]) if player else ():
+        for row in board.rows_at([place]):
+            return Placing(row, board.rows.places.index(place), board.ranking.is_shared(place))
     return None

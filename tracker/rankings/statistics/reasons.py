@@ -1,5 +1,6 @@
 """Why a leaderboard puts one player above another whose record looks better."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Measure
 from tracker.rankings.filters import LeaderboardFilter
-from tracker.rankings.leaderboard import Leaderboard, Row
+from tracker.rankings.leaderboard import Row, Table
 from tracker.rankings.method import BASE_RATING, POINTS, PROVISIONAL_PLAYS
 from tracker.rankings.remembering import remembered
 
@@ -39,25 +40,21 @@ class Career:
     """Their average rating when met, above a newcomer's."""
 
 
-def reasons(
-    selection: LeaderboardFilter, board: Leaderboard, players: Sequence[int]
-) -> dict[int, str]:
+def reasons(selection: LeaderboardFilter, board: Table, players: Sequence[int]) -> dict[int, str]:
     """A sentence for each of these players whose rank would puzzle a reader."""
     question = ("reasons", selection.question, players)
     return remembered(selection.club, question, lambda: _work_out(selection, board, set(players)))
 
 
-def _work_out(
-    selection: LeaderboardFilter, board: Leaderboard, players: set[int]
-) -> dict[int, str]:
-    ranked = sorted(board.rows, key=lambda row: row.rank)
+def _work_out(selection: LeaderboardFilter, board: Table, players: set[int]) -> dict[int, str]:
+    if board.ranked_by not in (Measure.RATING, Measure.WINS_ABOVE_EXPECTED):
+        return {}  # the record itself is what is ranked
+    ranked = _worth_comparing(board, players)
     if board.ranked_by == Measure.WINS_ABOVE_EXPECTED:
         return {
             row.player: _above(other, [_why_more_above_expected(row, other)])
             for row, other in _upsets(ranked, players)
         }
-    if board.ranked_by != Measure.RATING:
-        return {}  # the record itself is what is ranked
     settled = [row for row in ranked if not row.provisional]
     provisional = [row for row in ranked if row.provisional]
     upsets = [*_upsets(settled, players), *_upsets(provisional, players)]
@@ -74,6 +71,19 @@ def _work_out(
             sentences = [waiting % {"plays": PROVISIONAL_PLAYS}, found.get(row.player)]
             found[row.player] = " ".join(filter(None, sentences))
     return found
+
+
+def _worth_comparing(board: Table, players: set[int]) -> list[Row]:
+    """By rank: these players, those a little below each, and the last of the settled."""
+    ranking = board.ranking
+    own = set(ranking.places_of(players))
+    by_rank = sorted(board.rows.places, key=ranking.merits.__getitem__)
+    starts = [index for index, place in enumerate(by_rank) if place in own]
+    wanted = {index for start in starts for index in range(start, start + NEARBY_ROWS + 1)}
+    if board.ranked_by == Measure.RATING and any(map(ranking.is_provisional, own)):
+        settled = bisect_left(by_rank, True, key=ranking.is_provisional)
+        wanted.update(range(max(settled - NEARBY_ROWS, 0), settled))
+    return board.rows_at([by_rank[index] for index in sorted(wanted) if index < len(by_rank)])
 
 
 def _upsets(ranked: Sequence[Row], players: set[int]) -> Iterator[tuple[Row, Row]]:

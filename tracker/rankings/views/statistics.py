@@ -20,10 +20,10 @@ from tracker.rankings.filters import (
     Selection,
     offer_players,
 )
-from tracker.rankings.leaderboard import Leaderboard, Row, leaderboard
+from tracker.rankings.leaderboard import Row, Table, table_of
 from tracker.rankings.models import RatedSeat, Season
 from tracker.rankings.statistics import charts, head_to_head
-from tracker.rankings.statistics.champions import with_leaders
+from tracker.rankings.statistics.champions import with_its_leaders
 from tracker.rankings.statistics.columns import column_statistics
 from tracker.rankings.statistics.nights import recap
 from tracker.rankings.statistics.placing import placing
@@ -50,18 +50,18 @@ def explanation(request: HttpRequest) -> HttpResponse:
 @club_view()
 def leaderboard_page(request: ClubRequest, club: Club) -> HttpResponse:
     selection = LeaderboardFilter(request.GET, club=club)
-    board = leaderboard(selection)
+    board = table_of(selection)
     page = numbered_page(request, board.rows, ROWS_PER_PAGE)
     lines = _lines(selection, board, list(page))
     context = {"filter": selection, "board": board, "page": page, "lines": lines}
     context["latest_season"] = _latest_season(club)
     context["podium"] = [f"{row.rank}. {row.name}" for row in board.rows[:3]]
     if own := placing(board, request.access.player):
-        on_page = [line for line in lines if line["row"] is own.row]
+        on_page = [line for line in lines if line["row"].player == own.row.player]
         # From another page it has no bar, since the bars' scale is this page's.
         context["own"] = on_page or [_lines(selection, board, [own.row])[0] | {"interval": None}]
     if season := selection.value("season"):
-        context["season"] = with_leaders(club, [season])[0]
+        context["season"] = with_its_leaders(season, board)
     return render(request, "rankings/leaderboard.html", context)
 
 
@@ -74,7 +74,7 @@ def player_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     selection = Selection(request.GET, club=club)
     found = profile(selection, player)
     ranking = LeaderboardFilter(_replacing(request, sort=""), club=club)
-    table = leaderboard(ranking)
+    table = table_of(ranking)
     place = placing(table, player)
     context = {
         "filter": selection,
@@ -148,9 +148,7 @@ def night_page(request: ClubRequest, club: Club, day: date) -> HttpResponse:
     return render(request, "rankings/night.html", context)
 
 
-def _lines(
-    selection: LeaderboardFilter, board: Leaderboard, rows: list[Row]
-) -> list[dict[str, Any]]:
+def _lines(selection: LeaderboardFilter, board: Table, rows: list[Row]) -> list[dict[str, Any]]:
     players = [row.player for row in rows]
     form, why = recent_form(selection, players), reasons(selection, board, players)
     return [
@@ -175,8 +173,8 @@ def _first_of_interest(request: ClubRequest, club: Club) -> str:
     """The id of the reader's own player, or else the leader's."""
     if own := request.access.player:
         return str(own.pk)
-    rows = leaderboard(LeaderboardFilter(_replacing(request, sort=""), club=club)).rows
-    return str(rows[0].player) if rows else ""
+    rows = table_of(LeaderboardFilter(_replacing(request, sort=""), club=club)).rows
+    return str(rows.players[0]) if rows else ""
 
 
 def _replacing(request: HttpRequest, **values: str) -> QueryDict:

@@ -6,7 +6,7 @@ from typing import Any
 from tracker.api.leaderboard import leaderboard_document
 from tracker.clubs.management.base import TopoutCommand, club_named
 from tracker.rankings.filters import LeaderboardFilter
-from tracker.rankings.leaderboard import Row, leaderboard
+from tracker.rankings.leaderboard import Row, table_of
 from tracker.rankings.rounding import percentage, rounded
 
 
@@ -19,11 +19,12 @@ class Command(TopoutCommand):
 
     def handle(self, **options: Any) -> None:
         selection = LeaderboardFilter(club=club_named(options["club"]))
-        board = leaderboard(selection)
+        board = table_of(selection)
+        rows = list(board.rows)
         if options["json"]:
-            self.stdout.write(json.dumps(leaderboard_document(selection, board, board.rows, None)))
+            self.stdout.write(json.dumps(leaderboard_document(selection, board, rows, None)))
         else:
-            self.stdout.write("\n".join(_table(board.rows)) if board.rows else "No plays yet.")
+            self.stdout.write("\n".join(_table(rows)) if rows else "No plays yet.")
 
 
 def _table(rows: list[Row]) -> Iterator[str]:
