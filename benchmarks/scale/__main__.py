@@ -1,23 +1,15 @@
 """Usage: python -m benchmarks.scale [--keep FOLDER] [--only NAME ...]"""
 
 import json
-import subprocess
 import sys
 from argparse import ArgumentParser
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.scale.clubs import CLUBS, DATABASES, fill, installed
 from benchmarks.scale.measuring import measure
-from benchmarks.scale.reporting import CLUBS, DATABASES, report
-from tests.installation import Installation
-from tests.postgres import Postgres
-
-SETTINGS = {
-    "DJANGO_SETTINGS_MODULE": "benchmarks.scale.settings",
-    "PYTHONPATH": str(Path(__file__).parents[2]),
-    "TOPOUT_API_RATE": "100000000/min",  # never reached, but counted
-}
+from benchmarks.scale.reporting import report
 
 
 def main() -> None:
@@ -32,11 +24,11 @@ def main() -> None:
         folder.mkdir(exist_ok=True)
         folder.chmod(0o755)  # PostgreSQL may run as another user
         for database in DATABASES:
-            for club, (plays, players) in CLUBS.items():
+            for club in CLUBS:
                 name = f"{database.lower()}-{club}"
                 if not options.only or name in options.only:
                     print(name, file=sys.stderr)
-                    found = _run(folder / name, database, plays, players, not options.build)
+                    found = _run(folder / name, database, club, not options.build)
                     figures[database, club] = found
     if options.only or options.build:
         print(json.dumps({"-".join(key): found for key, found in figures.items()}, indent=1))
@@ -44,22 +36,15 @@ def main() -> None:
         report(figures)
 
 
-def _run(folder: Path, database: str, plays: int, players: int, timed: bool) -> dict[str, float]:
+def _run(folder: Path, database: str, club: str, timed: bool) -> dict[str, float]:
     with ExitStack() as stack:
-        installation = Installation(folder, command=[sys.executable, "-m", "django"], **SETTINGS)
-        if database == "PostgreSQL":
-            postgres = stack.enter_context(Postgres(durable=True, folder=folder / "postgres"))
-            installation.environment["DATABASE_URL"] = postgres.url("postgres")
-        if not (built := folder / "built").exists():
-            installation.run("create_club", "crag", "--owner", "olive", "--public")
-            command = [sys.executable, "-m", "benchmarks.scale.building", str(plays), str(players)]
-            subprocess.run(command, env=installation.environment, check=True)
-            built.touch()
+        installation = stack.enter_context(installed(folder, database))
+        fill(installation, club)
         figures: dict[str, float] = {}
         if timed:
             token = installation.run("token", "olive").strip()
             server = stack.enter_context(installation.serve())
-            figures |= measure(server, token, installation.data, plays)
+            figures |= measure(server, token, installation.data, CLUBS[club][0])
             (folder / "figures.json").write_text(json.dumps(figures))  # in case a later one fails
         return figures
 

@@ -40,14 +40,14 @@ class Client:
 
 
 def typical(
-    *works: Callable[[], object], prepare: Callable[[], object] = lambda: None
+    *works: Callable[[], object], prepare: Callable[[], object] = lambda: None, tries: int = 3
 ) -> list[float]:
-    """Each one's lower quartile in milliseconds, over at least three tries after a warm-up.
+    """Each one's lower quartile in milliseconds, over at least so many tries after a warm-up.
 
     A shared machine's speed drifts, so what is to be compared takes turns.
     """
     rounds: list[list[float]] = []
-    while len(rounds) < 4 or (sum(map(sum, rounds)) < SECONDS_EACH and len(rounds) < 400):
+    while len(rounds) <= tries or (sum(map(sum, rounds)) < SECONDS_EACH and len(rounds) < 400):
         prepare()
         rounds.append([_seconds(work) for work in works])
     return [1000 * sorted(times)[len(times) // 4] for times in zip(*rounds[1:], strict=True)]

@@ -3,15 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from benchmarks.ratings import plays_a_second, print_table
+from benchmarks.scale.clubs import CLUBS, DATABASES
 from benchmarks.scale.measuring import EVERYDAY, LOGGING, PLAYS_AFTER, STATISTICS
 
-DATABASES = ["SQLite", "PostgreSQL"]
-CLUBS = {
-    "1k": (1000, 200),
-    "100k": (100_000, 200),
-    "1M": (1_000_000, 200),
-    "crowd": (100_000, 10_000),
-}
 SAME = 1.25
 """Times within this factor count as equal where a target says "as little as" or "only with"."""
 
