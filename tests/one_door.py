@@ -12,8 +12,8 @@ from tracker.clubs.models import Club
 ROOT = str(Path(tracker.__file__).parent)
 WRITE = re.compile(r'(INSERT INTO|UPDATE|DELETE FROM) "plays_(play|seat)"')
 PLUMBING = ("/storage/",)
-# Besides the writer's own statements: whole installations.
-DOORS = ("/plays/storing.py", "/backups/", "/migrations/")
+# Besides the writer's own statements: whole installations and whole clubs.
+DOORS = ("/plays/storing.py", "/backups/", "/migrations/", "/clubs/deleting.py")
 
 
 class SideDoor(AssertionError):

@@ -87,6 +87,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "tracker.web.middleware.PrivateByDefaultMiddleware",
     "tracker.web.middleware.DatabaseOutageMiddleware",
+    "tracker.web.patience.ImpatientPagesMiddleware",
     "tracker.once.middleware.OnceMiddleware",
 ]
 

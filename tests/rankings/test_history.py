@@ -22,7 +22,7 @@ from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.models import Play
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import leaderboard
-from tracker.rankings.rating import updating
+from tracker.rankings.rating import replay, revising
 from tracker.rankings.rating.verifying import first_difference
 from tracker.rankings.statistics.rated_plays import with_rated_seats
 
@@ -67,8 +67,8 @@ def drafts(draw):
 
 @pytest.mark.slow
 def test_any_change_to_history_leaves_what_a_new_club_would_have(db, monkeypatch):
-    monkeypatch.setattr(updating, "PLAYS_AT_ONCE", 2)
-    monkeypatch.setattr(updating, "RIVALRIES_IN_MEMORY", 5)
+    monkeypatch.setattr(revising, "PLAYS_AT_ONCE", 2)
+    monkeypatch.setattr(revising, "RIVALRIES_IN_MEMORY", 5)
     choices = st.integers(0, 50)
 
     class History(RuleBasedStateMachine):
@@ -203,7 +203,7 @@ def test_the_check_finds_damage_and_a_rebuild_mends_it(club, table, field, named
 
 def test_a_change_rates_only_the_plays_from_there_on(club):
     plays = [log(club, "Ada", "Ben", on=DAY + timedelta(day // 2)) for day in range(10)]
-    with mock.patch.object(updating, "rate", wraps=updating.rate) as rate:
+    with mock.patch.object(replay, "rate_play", wraps=replay.rate_play) as rate:
         recording.correct_play(plays[7], draft("Ben", "Ada", on=plays[7].played_on), None)
     assert rate.call_count == 3
 

@@ -9,6 +9,7 @@ from tracker.api.statistics_view import StatisticsView
 from tracker.clubs.models import Measure
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import Row, Table, table_of
+from tracker.rankings.rating.updating import is_behind
 from tracker.rankings.statistics.recent_form import recent_form
 
 
@@ -52,6 +53,9 @@ class LeaderboardSerializer(serializers.Serializer):
     too_close_to_call = serializers.ListField(
         child=serializers.IntegerField(), help_text="The players who may each be the best."
     )
+    updating = serializers.BooleanField(
+        help_text="True while these are the standings from before a change."
+    )
     results = RowSerializer(many=True)
     next = serializers.CharField(allow_null=True)
 
@@ -62,6 +66,7 @@ def leaderboard_document(
     document = {
         "ranked_by": board.ranked_by,
         "latest_night": board.latest_night,
+        "updating": is_behind(selection.club),
         "too_close_to_call": board.too_close_to_call.players,
         "results": rows,
         "next": next_page,

@@ -34,8 +34,10 @@ class SeatSerializer(StrictSerializer):
         child=serializers.IntegerField(), required=False, allow_null=True, max_length=_LONGEST_LIST
     )
     turn_order = _number(help_text="1 for whoever started.")
-    win_chance = serializers.FloatField(read_only=True, help_text="As predicted before the play.")
-    rating_change = serializers.FloatField(read_only=True)
+    win_chance = serializers.FloatField(
+        read_only=True, allow_null=True, help_text="As predicted before the play. Null until rated."
+    )
+    rating_change = serializers.FloatField(read_only=True, allow_null=True)
 
     def validate(self, attrs: dict[str, Any]) -> SeatDraft:
         person = attrs.pop("player", {})

@@ -1,7 +1,6 @@
 from dataclasses import replace
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -22,12 +21,12 @@ from tracker.api.play_serializers import (
     RestoredPlaySerializer,
     VersionSerializer,
 )
-from tracker.clubs.membership import lock_club
 from tracker.clubs.models import Role
 from tracker.clubs.text import refusal
 from tracker.plays import history, recording
 from tracker.plays.drafts import PlayDraft
 from tracker.plays.models import Play
+from tracker.plays.writing import writing
 from tracker.rankings.filters import PlayFilter
 from tracker.rankings.statistics.rated_plays import with_rated_seats
 
@@ -72,8 +71,7 @@ class PlayViewSet(ClubView, viewsets.ModelViewSet):
     ) -> Response:
         serializer = PlaySerializer(data=request.data, partial=partial)
         version = validated(serializer).get("version")
-        with transaction.atomic():
-            lock_club(self.club)  # so that what PATCH leaves alone is read as it is now
+        with writing(self.club, author(request)):  # what PATCH leaves alone is read under the lock
             play = self.get_object()
             if version is None and not partial:
                 raise refusal("version", "required", _("PUT needs the play's current version."))
@@ -81,7 +79,7 @@ class PlayViewSet(ClubView, viewsets.ModelViewSet):
             if not partial:
                 base = replace(base, **{name: getattr(PlayDraft([]), name) for name in PUT_RESETS})
             recording.correct_play(play, serializer.draft(base), author(request), version)
-            return Response(self._shown(play))
+        return Response(self._shown(play))
 
     def perform_destroy(self, instance: Play) -> None:
         query = {k: v for k, v in self.request.query_params.items() if k == "version"}

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
+from django.http import Http404
 from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Club, Membership, Player, Role
@@ -12,12 +13,17 @@ from tracker.clubs.models import Club, Membership, Player, Role
 _NAMES_LOCK = 0x70_90_08
 
 
+class ClubGone(Http404):
+    """The club was deleted while this waited for it."""
+
+
 def lock_club(club: Club) -> None:
     """Wait to be the club's only writer, until the transaction ends. Readers never wait.
 
     On SQLite the transaction itself is the lock.
     """
-    list(Club.objects.filter(pk=club.pk).select_for_update(no_key=True).values("pk"))
+    if not Club.objects.filter(pk=club.pk).select_for_update(no_key=True).values("pk"):
+        raise ClubGone(_("This club has been deleted."))
 
 
 def lock_names() -> None:

@@ -64,6 +64,11 @@ class ClubQuerySet(models.QuerySet["Club"]):
         return self.filter(Q(is_public=True) | Q(pk__in=joined))
 
 
+class PresentClubManager(models.Manager["Club"]):
+    def get_queryset(self) -> models.QuerySet["Club"]:
+        return super().get_queryset().filter(deleted_at=None)
+
+
 class Club(models.Model):
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     sort_key = KeyField(derive=sort_key)
@@ -104,7 +109,11 @@ class Club(models.Model):
     # Random rather than counted, so that no rollback or restore can bring a value back.
     revision = models.CharField(max_length=16, default=random_key, editable=False)
 
-    objects = ClubQuerySet.as_manager()
+    # Set at once, while its rows go a few at a time.
+    deleted_at = models.DateTimeField(null=True, editable=False)
+
+    objects = PresentClubManager.from_queryset(ClubQuerySet)()
+    with_deleted: ClassVar[models.Manager["Club"]] = models.Manager()
 
     class Meta:
         ordering = ["sort_key", "id"]
@@ -118,6 +127,12 @@ class Club(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("leaderboard", args=[self.slug])
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        """Delete the club with all that it holds, in little memory and with short locks."""
+        from tracker.clubs.deleting import delete_club  # which needs these models
+
+        return delete_club(self)
 
     def clean(self) -> None:
         if self.name:

@@ -15,7 +15,7 @@ from games.variants import VARIANTS, Variant
 from tracker.clubs.models import Club, Player
 from tracker.clubs.text import clean_line, clean_text, refusal
 from tracker.plays.drafts import FACTS, PlayDraft, SeatDraft
-from tracker.plays.models import EARLIEST_DATE
+from tracker.plays.models import EARLIEST_DATE, Play
 from tracker.plays.roster import Roster
 
 
@@ -37,6 +37,19 @@ class CheckedPlay:
     @property
     def variant(self) -> str:
         return str(self.facts["variant"])
+
+    def has_result_of(self, play: Play) -> bool:
+        """Whether a stored play has this day, variant and seats, whatever else it says."""
+
+        def facts(finish: Finish) -> Finish:
+            return finish._replace(columns=finish.columns or None)  # a count of 0 implies none
+
+        return (
+            (self.played_on, self.variant) == (play.played_on, play.variant_id)
+            and self.result.places_assigned == play.places_assigned
+            and {player: facts(finish) for player, finish in self.seats()}
+            == {seat.player_id: facts(seat.finish) for seat in play.seats.all()}
+        )
 
     def by_place(self) -> list[tuple[Player, Finish]]:
         pairs = zip(self.players, self.result.finishes, strict=True)

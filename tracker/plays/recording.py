@@ -12,7 +12,6 @@ from typing import Literal
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
-from games.results import Finish
 from tracker.clubs.models import Club, Player
 from tracker.plays import players
 from tracker.plays.checking import CheckedPlay, check_play
@@ -86,10 +85,8 @@ def delete_play(play: Play, user: User | None, version: int | None = None) -> No
 def withdraw_plays(writer: Writer, ids: Iterable[int]) -> None:
     """Delete those of the club's plays that are not deleted yet."""
     for batch in batched(ids, 500):
-        plays = list(writer.club.plays.filter(pk__in=batch).with_seats())
-        guests = [s.player for play in plays for s in play.seats.all() if s.player.is_guest]
-        writer.delete_plays(plays)
-        players.remove(writer, guests)
+        if guests := writer.delete_plays(batch):
+            writer.remove_guests(guests)
 
 
 def restore_play(play: Play, user: User | None) -> Play:
@@ -126,16 +123,7 @@ def _as_deleted(play: Play) -> PlayDraft:
 
 def restates(checked: CheckedPlay, play: Play) -> bool:
     """Whether the checked play says just what the stored one does."""
-
-    def facts(finish: Finish) -> Finish:
-        return finish._replace(columns=finish.columns or None)  # a count of 0 implies no columns
-
-    return (
-        checked.facts == facts_of(play)
-        and checked.result.places_assigned == play.places_assigned
-        and {player: facts(finish) for player, finish in checked.seats()}
-        == {seat.player_id: facts(seat.finish) for seat in play.seats.all()}
-    )
+    return checked.facts == facts_of(play) and checked.has_result_of(play)
 
 
 def check_version(play: Play, version: int | None) -> None:

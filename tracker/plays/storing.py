@@ -1,18 +1,22 @@
 """Every statement that writes a play or a seat. Only the `Writer` may call these."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any, Protocol
 from uuid import uuid4
 
+from django.db import connection
 from django.db.models import F, Max
 
+from games.results import Finish
 from tracker.clubs.models import Club, Player
 from tracker.plays.checking import CheckedPlay
 from tracker.plays.contents import play_content, player_content
 from tracker.plays.drafts import FACTS
-from tracker.plays.models import Action, Kind, Moment, Play, Seat, pack_columns
+from tracker.plays.models import Action, Kind, Moment, Play, Seat, pack_columns, unpack_columns
 from tracker.storage.bulk import batched, insert_rows
+from tracker.storage.updates import Updates
 
 BATCH = 500
 
@@ -24,7 +28,7 @@ class Journal(Protocol):
 
     def log(self, kind: Kind, action: Action, contents: Iterable[dict[str, Any]]) -> None: ...
 
-    def touch(self, moment: Moment) -> None: ...
+    def touch(self, moment: Moment, plays: Iterable[int]) -> None: ...
 
 
 def add_plays(writer: Journal, checked: Sequence[CheckedPlay], request_key: str = "") -> list[Play]:
@@ -44,11 +48,16 @@ def replace_play(writer: Journal, play: Play, checked: CheckedPlay, action: Acti
     position = play.position
     if checked.played_on != play.played_on:
         position = last_positions(writer.club, [checked.played_on])[checked.played_on] + 1
-    writer.touch(play.moment)
+    is_same_result = not play.is_deleted and checked.has_result_of(play)
+    if not is_same_result:
+        writer.touch(play.moment, [play.pk])
     _fill(play, checked, position)
     play.is_deleted = False
     play.version += 1
     play.save()
+    if is_same_result:  # so no rating can have changed
+        writer.log(Kind.PLAY, action, [play_content(play)])
+        return
     Seat.objects.filter(play=play).delete()
     _seat(writer, action, [(play, checked)])
 
@@ -59,25 +68,49 @@ def swap_plays(writer: Journal, play: Play, other: Play) -> None:
     for moved in (other, play):
         moved.version += 1
         moved.save()
-        writer.touch(moved.moment)
+        writer.touch(moved.moment, [moved.pk])
         writer.log(Kind.PLAY, Action.UPDATED, [play_content(moved)])
 
 
-def delete_plays(writer: Journal, plays: Sequence[Play]) -> None:
+def delete_plays(writer: Journal, ids: Sequence[int]) -> list[int]:
+    plays = list(writer.club.plays.filter(pk__in=ids).order_by("pk"))
+    if not plays:
+        return []
+    ids = [play.pk for play in plays]
+    seats, guests = defaultdict(list), []
+    rows = (
+        Seat.objects.filter(play__in=ids)
+        .order_by("play_id", "place", "id")
+        .values_list(
+            *("play", "player", "player__is_guest"),
+            *("winner", "place", "columns_claimed", "column_mask", "turn_order"),
+        )
+    )
+    for pk, player, is_guest, winner, place, count, mask, turn in rows:
+        seats[pk].append((player, Finish(winner, place, count, unpack_columns(mask), turn)))
+        guests += [player] * is_guest
     for play in plays:
-        play.is_deleted = True
         play.version += 1
-        writer.touch(play.moment)
-    writer.log(Kind.PLAY, Action.DELETED, map(play_content, plays))
-    Seat.objects.filter(play__in=plays).delete()
-    deleted = Play.objects.filter(pk__in=[play.pk for play in plays])
-    deleted.update(is_deleted=True, version=F("version") + 1)
+    writer.log(Kind.PLAY, Action.DELETED, (play_content(play, seats[play.pk]) for play in plays))
+    writer.touch(min(play.moment for play in plays), ids)
+    Seat.objects.filter(play__in=ids).delete()
+    Play.objects.filter(pk__in=ids).update(is_deleted=True, version=F("version") + 1)
+    return guests
+
+
+def remove_guests(writer: Journal, ids: Sequence[int]) -> None:
+    guests = Player.objects.filter(pk__in=ids)
+    writer.log(Kind.PLAYER, Action.DELETED, map(player_content, guests.order_by("pk")))
+    guests.update(is_removed=True)
 
 
 def release_uuids(writer: Journal, ids: Iterable[int]) -> None:
+    stored, updates = Play._meta.get_field("uuid").get_db_prep_save, Updates(Play, ["uuid"])
     deleted = Play.with_deleted.filter(club=writer.club, is_deleted=True)
     for batch in batched(ids, BATCH):
-        deleted.bulk_update([Play(pk=pk, uuid=uuid4()) for pk in batch], ["uuid"])
+        own = deleted.filter(pk__in=batch).values_list("pk", flat=True)
+        updates.add([(stored(uuid4(), connection), pk) for pk in own])
+    updates.apply()
 
 
 def move_seats(writer: Journal, player: Player, into: Player) -> None:
@@ -88,7 +121,7 @@ def move_seats(writer: Journal, player: Player, into: Player) -> None:
         plays.update(version=F("version") + 1)
         moved = list(plays.prefetch_related("seats"))
         writer.log(Kind.PLAY, Action.UPDATED, map(play_content, moved))
-        writer.touch(min(play.moment for play in moved))
+        writer.touch(min(play.moment for play in moved), batch)
 
 
 def add_new_players(writer: Journal, players: Iterable[Player]) -> None:
@@ -129,4 +162,4 @@ def _seat(writer: Journal, action: Action, pairs: Sequence[tuple[Play, CheckedPl
         ),
     )
     writer.log(Kind.PLAY, action, (play_content(play, seats) for play, seats in seated))
-    writer.touch(min(play.moment for play, _seats in seated))
+    writer.touch(min(play.moment for play, _seats in seated), (p.pk for p, _ in seated))

@@ -1,7 +1,8 @@
 """The one door to a club's plays: one transaction, one writer, every change logged."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -21,13 +22,19 @@ from tracker.plays.models import Action, Change, Kind, Moment, Play
 from tracker.storage.bulk import insert_rows
 
 history_changed = Signal()
-"""Sent inside the writer's transaction, with `club` and `since`, the earliest changed moment."""
+"""Sent inside the writer's transaction, with `club`, `since`, the earliest changed moment, and
+`plays`, the ids of those that changed, or None if any from then on may have.
+
+A receiver may return a function, which is called once the outermost writer has committed.
+"""
 
 play_restored = Signal()
 """Sent inside the writer's transaction, with the `play` that someone has brought back."""
 
 players_merged = Signal()
 """Sent inside the writer's transaction, with the `player` who is now the one called `into`."""
+
+_afterwards: ContextVar[list[Callable[[], None]] | None] = ContextVar("afterwards", default=None)
 
 
 class StaleVersion(ValidationError):
@@ -45,6 +52,7 @@ class Writer:
         self.user = user
         self.has_written = False
         self.earliest: Moment | None = None
+        self.changed: set[int] | None = set()
 
     def add_plays(self, checked: Sequence[CheckedPlay], request_key: str = "") -> list[Play]:
         """Add plays, and their new players, after any already on their days, in the order given."""
@@ -59,9 +67,9 @@ class Writer:
         """Exchange the places of two plays of one day."""
         storing.swap_plays(self, play, other)
 
-    def delete_plays(self, plays: Sequence[Play]) -> None:
-        """Mark plays as deleted. Their seats live on in the change log."""
-        storing.delete_plays(self, plays)
+    def delete_plays(self, ids: Sequence[int]) -> list[int]:
+        """Mark plays as deleted, and return their guests. Seats live on in the change log."""
+        return storing.delete_plays(self, ids)
 
     def release_uuids(self, ids: Iterable[int]) -> None:
         """Give deleted plays new UUIDs, so that a file can bring the old ones in again."""
@@ -75,6 +83,10 @@ class Writer:
         """Save one player, and log it as that action."""
         player.save()
         self.log(Kind.PLAYER, action, [player_content(player)])
+
+    def remove_guests(self, ids: Sequence[int]) -> None:
+        """Remove guests who have no seat."""
+        storing.remove_guests(self, ids)
 
     def move_seats(self, player: Player, into: Player) -> None:
         """Give all of one player's seats to another."""
@@ -92,8 +104,12 @@ class Writer:
         insert_rows(Change, names, rows)
         self.has_written |= bool(rows)
 
-    def touch(self, moment: Moment) -> None:
-        """Note that results differ from this moment on."""
+    def touch(self, moment: Moment, plays: Iterable[int] | None = None) -> None:
+        """Note that results differ from this moment on: in these plays, if they are known."""
+        if plays is None:
+            self.changed = None
+        elif self.changed is not None:
+            self.changed.update(plays)
         self.earliest = min(moment, self.earliest or moment)
         self.has_written = True
 
@@ -101,11 +117,20 @@ class Writer:
 @contextmanager
 def writing(club: Club, user: User | None) -> Iterator[Writer]:
     """Lock the club and give its writer. On leaving, ratings follow and all is committed."""
-    with transaction.atomic():
-        lock_club(club)
-        writer = Writer(club, user)
-        yield writer
-        if writer.earliest:
-            history_changed.send(Writer, club=club, since=writer.earliest)
-        if writer.has_written:
-            renew_revision(club)
+    outer = _afterwards.get()
+    token = _afterwards.set(afterwards := [] if outer is None else outer)
+    try:
+        with transaction.atomic():
+            lock_club(club)
+            writer = Writer(club, user)
+            yield writer
+            if writer.earliest:
+                changes = {"club": club, "since": writer.earliest, "plays": writer.changed}
+                replies: list[Any] = history_changed.send(Writer, **changes)
+                afterwards += [reply for _receiver, reply in replies if callable(reply)]
+            if writer.has_written:
+                renew_revision(club)
+    finally:
+        _afterwards.reset(token)
+    for finish in afterwards if outer is None else ():
+        finish()

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
 
 
 class RankingsConfig(AppConfig):
@@ -6,6 +7,9 @@ class RankingsConfig(AppConfig):
 
     def ready(self) -> None:
         from tracker.plays.writing import history_changed
-        from tracker.rankings.rating.updating import update_rankings
+        from tracker.rankings.rating import updating
+        from tracker.work import duties
 
-        history_changed.connect(update_rankings)
+        history_changed.connect(updating.update_rankings)
+        title = _("Rating plays again")
+        duties.register(updating.DUTY, updating.rate_backlogs, updating.waiting_since, title)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from typing import Any
+from uuid import uuid4
 
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tracker.clubs.models import Club, Player
@@ -81,7 +83,7 @@ class ProgressFields(models.Model):
 class RatedSeat(ProgressFields):
     """A seat with its rating, and a copy of its facts so that statistics need no join.
 
-    Within a club, ids rise in the order played.
+    Within a play, ids rise by place. They say nothing about the order of plays.
     """
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="rated_seats", db_index=False)
@@ -210,3 +212,19 @@ class TurnTally(models.Model):
 
     def __str__(self) -> str:
         return f"{self.seats} seats going {self.turn} of {self.player_count}"
+
+
+class Backlog(models.Model):
+    """A change to a club's plays that the rated tables do not show yet."""
+
+    # Random, so that a restore cannot hand one that is being worked on to another change.
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    club = models.ForeignKey(Club, models.CASCADE, related_name="backlog")
+    played_on = models.DateField(help_text="With `position`, the earliest changed moment.")
+    position = models.IntegerField()
+    plays = models.JSONField(null=True, help_text="Their ids; null for all from that moment on.")
+    at = models.DateTimeField(default=timezone.now)
+    taken_at = models.DateTimeField(null=True, help_text="When work on it last began.")
+
+    def __str__(self) -> str:
+        return f"Plays of club {self.club_id} from {self.played_on}"

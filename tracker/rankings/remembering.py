@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 from django.core.cache import cache
 
 from tracker.clubs.models import Club
+from tracker.storage.snapshots import snapshot
 
 Value = TypeVar("Value")
 
@@ -20,5 +21,6 @@ def remembered(club: Club, question: object, work_out: Callable[[], Value]) -> V
     digest = hashlib.sha256(ascii(question).encode()).hexdigest()
     key = f"{club.pk}:{club.revision}:{club.today()}:{digest}"
     if (value := cache.get(key)) is None:
-        cache.set(key, value := work_out())
+        with snapshot():  # or a change that came meanwhile would be in part of the answer
+            cache.set(key, value := work_out())
     return cast(Value, value)

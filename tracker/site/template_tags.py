@@ -10,6 +10,8 @@ from django.utils.safestring import SafeString
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
+from tracker.clubs.models import Club
+from tracker.rankings.rating.updating import is_behind
 from tracker.rankings.rounding import percentage, rounded
 from tracker.web import outbox
 from tracker.work import daily_backup
@@ -96,3 +98,8 @@ def trend(number: float | None, places: int = 9) -> str:
     """A class name for a number's sign, once rounded."""
     shown = rounded(number or 0, places)
     return "up" if shown > 0 else "down" if shown < 0 else "level"
+
+
+@register.filter
+def is_being_rated(club: Club) -> bool:
+    return is_behind(club)

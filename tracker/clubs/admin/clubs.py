@@ -112,3 +112,7 @@ class ClubAdmin(StaleCheckedAdmin):
         # A club goes with all it holds, which is too much to list and partly read-only here.
         summary = _("%(club)s, with all its players, plays and history")
         return [summary % {"club": club} for club in objs], {}, set(), []
+
+    def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
+        for club in queryset:
+            club.delete()

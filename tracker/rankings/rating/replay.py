@@ -6,13 +6,13 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from games.results import Finish, places_known
 from games.variants import VARIANTS
 from tracker.clubs.models import Club
-from tracker.plays.models import Moment, unpack_columns
-from tracker.rankings.method import POINTS, rate_play, rested
+from tracker.plays.models import Moment, Play, unpack_columns
+from tracker.rankings.method import POINTS, Skill, rate_play, rested
 from tracker.rankings.rating.tallies import Outcome, Progress, Tallies, streak_after
 
 BEGINNING = Moment(date.min, 0)
@@ -72,33 +72,51 @@ def from_moment(since: Moment) -> list[Q]:
 
 
 def plays_since(club: Club, since: Moment) -> Iterator[PastPlay]:
-    rows = club.plays.order_by("played_on", "position", "seats__id").values_list(
+    for stretch in from_moment(since):
+        yield from past_plays(club.plays.filter(stretch))
+
+
+def past_plays(plays: QuerySet[Play]) -> Iterator[PastPlay]:
+    rows = plays.order_by("played_on", "position", "seats__id").values_list(
         *("pk", "played_on", "position", "variant", "places_assigned"),
         *("seats__player", "seats__player__is_guest", "seats__winner", "seats__place"),
         *("seats__columns_claimed", "seats__column_mask", "seats__turn_order"),
     )
-    for stretch in from_moment(since):
-        stored = map(StoredSeat._make, rows.filter(stretch).iterator())
-        for _play, seats in groupby(stored, attrgetter("play")):
-            yield _past_play(list(seats))
+    for _play, seats in groupby(map(StoredSeat._make, rows.iterator()), attrgetter("play")):
+        yield _past_play(list(seats))
 
 
 def rate(play: PastPlay, tallies: Tallies) -> Iterator[Rated]:
     """Count the play in the tallies, and give each of its seats as rated."""
-    day = play.played_on
-    newcomer = Progress.of_newcomer(day)
-    earlier = [tallies.progress.get(seat.player, newcomer) for seat in play.seats]
-    skills = [rested(before.skill, (day - before.played_on).days) for before in earlier]
-    chances, skills = rate_play(skills, play.finishes, VARIANTS[play.variant].target)
     tallies.count(play.seats)
-    for seat, before, chance, skill in zip(play.seats, earlier, chances, skills, strict=True):
-        streak = streak_after(before.streak, seat.winner)
-        peak, best_streak = max(before.peak, skill.mean), max(before.best_streak, streak)
-        after = Progress(day, before.number + 1, *skill, peak, streak, best_streak)
-        if not seat.is_guest:
-            tallies.progress[seat.player] = after
-        change = POINTS * (skill.mean - before.mean)
+    players = [None if seat.is_guest else seat.player for seat in play.seats]
+    rated = advance(tallies.progress, play.played_on, play.variant, players, play.finishes)
+    for seat, (chance, change, after) in zip(play.seats, rated, strict=True):
         yield Rated(play.position, play.variant, chance, change, seat, after)
+
+
+def advance(
+    progress: dict[Any, Progress],
+    day: date,
+    variant: str,
+    players: Sequence[int | None],
+    finishes: Sequence[Finish],
+) -> list[tuple[float, float, Progress]]:
+    """Move players on by one play, giving each one's chance, change and state. None is a guest."""
+    earlier = [progress.get(player) or Progress.of_newcomer(day) for player in players]
+    skills = [rested(Skill(one.mean, one.variance), (day - one.played_on).days) for one in earlier]
+    chances, skills = rate_play(skills, finishes, VARIANTS[variant].target)
+    rated = []
+    for seat, (mean, variance) in enumerate(skills):
+        _day, number, before, _variance, peak, streak, best = earlier[seat]
+        streak = streak_after(streak, finishes[seat].winner)
+        after = Progress(
+            day, number + 1, mean, variance, max(peak, mean), streak, max(best, streak)
+        )
+        if players[seat]:
+            progress[players[seat]] = after
+        rated.append((chances[seat], POINTS * (mean - before), after))
+    return rated
 
 
 def _past_play(stored: Sequence[StoredSeat]) -> PastPlay:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import Model, QuerySet
 
 from tracker.clubs.models import Club
-from tracker.rankings.models import ColumnTally, Matchup, RatedSeat, Standing, TurnTally
+from tracker.rankings.models import Backlog, ColumnTally, Matchup, RatedSeat, Standing, TurnTally
 from tracker.rankings.rating.tallies import RIVALRY_FIELDS, TOTALS_FIELDS, Progress, Tallies
 
 Values = tuple[Any, ...]
@@ -59,4 +59,4 @@ SEAT_COUNTS = [
     _seat_counts("the turn-order counts", TurnTally, TURN_KEY, "turns"),
 ]
 TOTALS = [STANDINGS, MATCHUPS, *SEAT_COUNTS]
-DERIVED_MODELS: list[type[Model]] = [RatedSeat, *(table.model for table in TOTALS)]
+DERIVED_MODELS: list[type[Model]] = [Backlog, RatedSeat, *(table.model for table in TOTALS)]

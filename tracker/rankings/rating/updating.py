@@ -1,116 +1,135 @@
-"""Keep the stored rankings equal to a replay of the plays, redoing only what a change affects."""
+"""Keep the stored rankings equal to a replay of the plays.
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby
-from operator import attrgetter
+A small change is rated in its own transaction. A long one goes into the club's backlog, and is
+rated afterwards with no lock held, while readers see the standings from before it.
+"""
+
+import threading
+from collections.abc import Callable, Collection
+from datetime import datetime, timedelta
 from typing import Any
+from weakref import WeakValueDictionary
 
-from django.db.models import OuterRef, Subquery
+from django.db import transaction
+from django.db.models import Min, Q
+from django.utils import timezone
 
 from tracker.clubs.models import Club
+from tracker.clubs.revisions import renew_revision
 from tracker.plays.models import Moment
 from tracker.plays.writing import writing
-from tracker.rankings.models import Matchup, RatedSeat, Standing
-from tracker.rankings.rating.replay import BEGINNING, RATED_FIELDS, from_moment, plays_since, rate
-from tracker.rankings.rating.tables import (
-    DERIVED_MODELS,
-    MATCHUPS,
-    SEAT_COUNTS,
-    STANDINGS,
-    TotalsTable,
-)
-from tracker.rankings.rating.tallies import Outcome, Progress, Tallies, Totals
-from tracker.storage.bulk import add_to_rows, batched, insert_rows
+from tracker.rankings.models import Backlog
+from tracker.rankings.rating.replay import BEGINNING, from_moment
+from tracker.rankings.rating.revising import Revision
+from tracker.rankings.rating.tables import DERIVED_MODELS
+from tracker.storage.snapshots import snapshot
+from tracker.web.patience import is_patient
+from tracker.work.duties import nudge
+from tracker.work.standing_in import stand_in
 
-PLAYS_AT_ONCE = 1000
-RIVALRIES_IN_MEMORY = 50_000
+DUTY = "ratings"
+SEATS_RATED_AT_ONCE = 3000
+"""A change with more to rate than this goes into the backlog."""
+PRESUMED_DEAD = timedelta(minutes=2)
+
+_catching_up: WeakValueDictionary[int, Any] = WeakValueDictionary()
+_getting_a_lock = threading.Lock()
 
 
-def update_rankings(club: Club, since: Moment, **signal: Any) -> None:
-    """Rate the plays from that moment on again. Call it inside the writer's transaction."""
-    tallies = Tallies()
-    took_back = _take_back(club, since, tallies)
-    for plays in batched(plays_since(club, since), PLAYS_AT_ONCE):
-        _load_standings(tallies, (seat for play in plays for seat in play.seats))
-        rows = [(club.pk, *seat.row) for play in plays for seat in rate(play, tallies)]
-        insert_rows(RatedSeat, ["club", *RATED_FIELDS], rows)
-        _spill_rivalries(club, tallies, keep=RIVALRIES_IN_MEMORY)
-    _save(club, tallies)
-    if took_back:
-        _remove_empty_rows(club, tallies.totals)
+def update_rankings(
+    club: Club, since: Moment, plays: Collection[int] | None = None, **signal: Any
+) -> Callable[[], None] | None:
+    """Rate a change, inside the writer's transaction, or return what will after it."""
+    if not club.backlog.exists() and _is_small(club, since, plays):
+        Revision(club, since, plays).apply()
+        return None
+    club.backlog.create(**since._asdict(), plays=None if plays is None else sorted(plays))
+    if is_patient():
+        return lambda: catch_up(club)
+    nudge(DUTY)
+    stand_in(rate_what_nobody_has_taken)
+    return None
+
+
+def _is_small(club: Club, since: Moment, plays: Collection[int] | None) -> bool:
+    if plays is None:
+        later = sum(
+            club.plays.filter(one)[:SEATS_RATED_AT_ONCE].count() for one in from_moment(since)
+        )
+        return 3 * later <= SEATS_RATED_AT_ONCE
+    stretches = (club.rated_seats.filter(one) for one in from_moment(since))
+    later = sum(seats[: SEATS_RATED_AT_ONCE + 1].count() for seats in stretches)
+    return later + 3 * len(plays) <= SEATS_RATED_AT_ONCE
+
+
+def catch_up(club: Club) -> None:
+    """Return once the ratings show every change that was made before the call."""
+    due = set(club.backlog.values_list("pk", flat=True))
+    with _getting_a_lock:
+        lock = _catching_up.setdefault(club.pk, threading.RLock())
+    while due:
+        # Inside a transaction, waiting for another thread could be waiting for oneself.
+        has_lock = lock.acquire(blocking=not transaction.get_connection().in_atomic_block)
+        try:
+            if due := due.intersection(club.backlog.values_list("pk", flat=True)):
+                _work_off(club)
+        finally:
+            if has_lock:
+                lock.release()
+
+
+def _work_off(club: Club) -> None:
+    """Several may be at it. The first to finish removes the backlog, and the others give up."""
+    club.backlog.update(taken_at=timezone.now())
+    with snapshot():
+        if not (entries := list(club.backlog.all())):
+            return
+        since = min(Moment(one.played_on, one.position) for one in entries)
+        listed = [one.plays for one in entries]
+        revision = Revision(club, since, None if None in listed else set().union(*listed))
+    revision.stage()
+    with transaction.atomic():
+        removed, _kinds = club.backlog.filter(pk__in=[one.pk for one in entries]).delete()
+        if removed < len(entries):
+            transaction.set_rollback(True)
+            return
+        revision.apply()
+        renew_revision(club)
+
+
+def rate_backlogs() -> None:
+    """The worker's duty."""
+    for club in Club.objects.filter(pk__in=Backlog.objects.values("club")):
+        catch_up(club)
+
+
+def rate_what_nobody_has_taken() -> None:
+    is_free = Q(taken_at=None) | Q(taken_at__lt=timezone.now() - PRESUMED_DEAD)
+    taken = Backlog.objects.exclude(is_free).values("club")
+    while (
+        club := Club.objects.filter(pk__in=Backlog.objects.values("club"))
+        .exclude(pk__in=taken)
+        .first()
+    ):
+        catch_up(club)
+
+
+def waiting_since() -> datetime | None:
+    since: datetime | None = Backlog.objects.aggregate(since=Min("at"))["since"]
+    return since
+
+
+def is_behind(club: Club) -> bool:
+    """Whether the standings are from before some change. If so, sees that they will catch up."""
+    if behind := club.backlog.exists():
+        stand_in(rate_what_nobody_has_taken)
+    return behind
 
 
 def rebuild_rankings(club: Club) -> None:
     """Work out all of a club's rankings again, from nothing but its plays."""
-    with writing(club, None) as writer:
+    with writing(club, None):
         for model in DERIVED_MODELS:
             model._default_manager.filter(club=club).delete()
-        writer.touch(BEGINNING)
-
-
-def _take_back(club: Club, since: Moment, tallies: Tallies) -> bool:
-    """Return the club to just before that moment. False if it is there already."""
-    took_back = False
-    for stretch in from_moment(since):
-        stale = club.rated_seats.filter(stretch)
-        rows = stale.order_by("played_on", "position").values_list(*Outcome._fields).iterator()
-        for plays in batched(_by_play(rows), PLAYS_AT_ONCE):
-            _load_standings(tallies, (seat for seats in plays for seat in seats))
-            for seats in plays:
-                tallies.count(seats, times=-1)
-            _spill_rivalries(club, tallies, keep=RIVALRIES_IN_MEMORY)
-            took_back = True
-        if took_back:
-            stale.delete()
-    if took_back:
-        tallies.progress = dict(_latest_progress(tallies.totals))
-    return took_back
-
-
-def _by_play(rows: Iterable[tuple[Any, ...]]) -> Iterator[list[Outcome]]:
-    return (list(seats) for _play, seats in groupby(map(Outcome._make, rows), attrgetter("play")))
-
-
-def _load_standings(tallies: Tallies, seats: Iterable[Outcome]) -> None:
-    wanted = {seat.player for seat in seats if not seat.is_guest} - tallies.totals.keys()
-    split = len(Progress._fields)
-    for player, *row in Standing.objects.filter(pk__in=wanted).values_list("pk", *STANDINGS.values):
-        tallies.progress[player] = Progress._make(row[:split])
-        tallies.totals[player] = Totals(*row[split:])
-
-
-def _latest_progress(players: Iterable[int]) -> Iterator[tuple[int, Progress]]:
-    latest = RatedSeat.objects.filter(player=OuterRef("pk")).order_by("-number").values("pk")[:1]
-    for batch in batched(players, 500):
-        ids = Standing.objects.filter(pk__in=batch).values(latest=Subquery(latest))
-        seats = RatedSeat.objects.filter(pk__in=ids)
-        for player, *progress in seats.values_list("player", *Progress._fields):
-            yield player, Progress._make(progress)
-
-
-def _spill_rivalries(club: Club, tallies: Tallies, keep: int = 0) -> None:
-    if len(tallies.rivalries) > keep:
-        _add_to(MATCHUPS, club, tallies)
-        tallies.rivalries.clear()
-
-
-def _add_to(table: TotalsTable, club: Club, tallies: Tallies) -> None:
-    rows = ((club.pk, *row) for row in table.rows(tallies))
-    add_to_rows(table.model, ["club", *table.key], table.values, rows)
-
-
-def _save(club: Club, tallies: Tallies) -> None:
-    _spill_rivalries(club, tallies)
-    for table in SEAT_COUNTS:
-        _add_to(table, club, tallies)
-    for batch in batched(tallies.totals, 500):
-        Standing.objects.filter(pk__in=batch).delete()
-    standings = ((club.pk, *row) for row in STANDINGS.rows(tallies))
-    insert_rows(Standing, ["club", *STANDINGS.key, *STANDINGS.values], standings)
-
-
-def _remove_empty_rows(club: Club, players: Iterable[int]) -> None:
-    for batch in batched(players, 500):
-        Matchup.objects.filter(player__in=batch, plays=0).delete()
-    for table in SEAT_COUNTS:
-        table.of(club).filter(seats=0).delete()
+        Revision(club, BEGINNING, None).apply()
+        renew_revision(club)

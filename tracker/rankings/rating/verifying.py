@@ -1,4 +1,4 @@
-"""Compare the stored rankings with a replay from the first play, changing nothing."""
+"""Compare the stored rankings with a replay from the first play, changing nothing but a backlog."""
 
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
@@ -7,6 +7,7 @@ from tracker.clubs.models import Club
 from tracker.rankings.rating.replay import BEGINNING, RATED_FIELDS, plays_since, rate
 from tracker.rankings.rating.tables import TOTALS, TotalsTable, Values
 from tracker.rankings.rating.tallies import Tallies
+from tracker.rankings.rating.updating import catch_up
 from tracker.storage.snapshots import snapshot
 
 _PLAY = RATED_FIELDS.index("play")
@@ -14,6 +15,7 @@ _PLAY = RATED_FIELDS.index("play")
 
 def first_difference(club: Club) -> str | None:
     """What is stored wrongly, in words; None if nothing is."""
+    catch_up(club)
     with snapshot():
         return next(iter([*_differences(club)]), None)
 

@@ -16,6 +16,9 @@ from tracker.rankings.remembering import remembered
 
 MOST_NAMES = 3
 
+_ROOM_FOR_AN_ID = 2**38
+"""With a seat's id below its number, the highest of one value is the latest seat."""
+
 
 class Title(NamedTuple):
     leaders: list[Row]
@@ -98,7 +101,7 @@ def _tables(club: Club, seasons: list[int]) -> defaultdict[int, list[Row]]:
         club__seasons__ends_on__gte=F("played_on"),
     )
     sums: Any = in_season.values_list("club__seasons", "player").annotate(
-        last=Max("pk"), **SCORE_SUMS
+        last=Max(F("number") * _ROOM_FOR_AN_ID + F("pk")) % _ROOM_FOR_AN_ID, **SCORE_SUMS
     )
     last_seats = RatedSeat.objects.filter(pk__in=sums.values("last")).values_list(
         "pk", "player__name", "player__is_retired", "mean", "variance", "number"

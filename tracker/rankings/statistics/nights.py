@@ -108,10 +108,12 @@ def recap(selection: Selection, day: date) -> Recap:
 
 def _work_out(selection: Selection, day: date) -> Recap:
     club = selection.club
-    seats = list(selection.seats().filter(played_on=day).select_related("player").order_by("pk"))
+    seats = list(
+        selection.seats().filter(played_on=day).select_related("player").order_by("position", "pk")
+    )
     night = seats
     if not selection.is_everything:
-        night = list(club.rated_seats.filter(played_on=day).order_by("pk"))
+        night = list(club.rated_seats.filter(played_on=day).order_by("position", "pk"))
     ratings = {seat.player_id: seat.rating for seat in [*seats, *night]}
     rows = [_row(own, ratings[own[0].player_id]) for own in _by_person(seats)]
     plays = sum(seat.winner for seat in seats)

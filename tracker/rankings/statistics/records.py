@@ -34,7 +34,9 @@ def records_broken(club: Club, day: date, seats: Sequence[RatedSeat]) -> list[Re
     """The records set in `seats`, which are some or all of that night's."""
     if not seats:
         return []
-    night = list(club.rated_seats.filter(played_on=day).select_related("player").order_by("pk"))
+    night = list(
+        club.rated_seats.filter(played_on=day).select_related("player").order_by("position", "pk")
+    )
     feats = list(_club_records(club, day, night))
     club_best = {record.player for _seat, record in feats if record.kind == "highest_rating"}
     feats += _personal_bests(day, [seat for seat in night if seat.player_id not in club_best])

@@ -14,6 +14,7 @@ from tracker.plays.models import Play
 from tracker.plays.privacy import for_strangers
 from tracker.rankings.filters import PlayFilter, offer_players
 from tracker.rankings.leaderboard import after_play
+from tracker.rankings.rating.updating import is_behind
 from tracker.rankings.statistics.rated_plays import with_rated_seats
 from tracker.web.paging import page_after
 
@@ -55,6 +56,8 @@ def play_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         "steps": steps_of(play) if member else [],
         "facts": facts_of(play) if member else for_strangers("play", facts_of(play)),
         "replay": replay,
-        "moves": after_play(play) if member and "saved" in request.GET else [],
+        "moves": after_play(play)
+        if member and "saved" in request.GET and not is_behind(club)
+        else [],
     }
     return render(request, "site/play.html", context)

@@ -7,6 +7,7 @@ from tracker.api.leaderboard import leaderboard_document
 from tracker.clubs.management.base import TopoutCommand, club_named
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import Row, table_of
+from tracker.rankings.rating.updating import catch_up
 from tracker.rankings.rounding import percentage, rounded
 
 
@@ -19,6 +20,7 @@ class Command(TopoutCommand):
 
     def handle(self, **options: Any) -> None:
         selection = LeaderboardFilter(club=club_named(options["club"]))
+        catch_up(selection.club)
         board = table_of(selection)
         rows = list(board.rows)
         if options["json"]:
