@@ -1,6 +1,7 @@
 """A sheet that comes again: longer, edited, or read better than before."""
 
 import json
+import re
 from datetime import date
 from io import BytesIO, StringIO
 
@@ -17,6 +18,7 @@ from tracker.exchange.answers import SheetAnswers
 from tracker.exchange.formats import export
 from tracker.exchange.importing import running
 from tracker.exchange.importing.correcting import in_words
+from tracker.exchange.importing.progress import Stage
 from tracker.exchange.importing.report import Choices, HasMistakes, PreviewOutdated
 from tracker.exchange.reading import OpenQuestions, Source, UnreadableFile
 from tracker.exchange.roles import ColumnRole
@@ -347,3 +349,50 @@ def test_a_hopeless_file_is_not_read_to_its_end(club, skip):
     report = refused.value.report
     assert (report.is_cut_short, report.mistakes[0].where) == (True, "Line 2")
     assert report.mistakes.total <= 5000
+
+
+def test_another_nights_undated_sheet_is_not_taken_for_the_last(club):
+    bring(club, "Winner,Loser|Ivy,Raj|Raj,Ivy|Ivy,Raj|Ivy,Raj", f"--date {A}")
+    assert bring(club, "Winner,Loser|Raj,Ivy|Raj,Ivy|Ivy,Raj", f"--date {B}").added == 3
+
+
+def test_rows_keep_their_year_when_the_oldest_are_dropped(club):
+    bring(club, "Date,Winner,Loser|15 Dec,Ivy,Raj|14 Jan,Raj,Ivy|20 Feb,Mo,Ivy", "--year 2024")
+    bring(club, "Date,Winner,Loser|20 Mar,Ivy,Mo|20 Feb,Mo,Ivy|14 Jan,Raj,Ivy")
+    assert [play[:7] for play in stored(club)] == ["2024-12", "2025-01", "2025-02", "2025-03"]
+
+
+def test_a_misspelt_winner_is_not_seated_even_if_the_slip_recurs(club):
+    rows = ["John & Mo,John", "Jonh & Mo,Mo", "John & Mo,Jonh", "John & Mo,Mo"]
+    with pytest.raises(HasMistakes, match="--same Jonh John"):
+        bring(club, "Date,Players,Winner" + "".join(f"|{A},{row}" for row in rows))
+
+
+@pytest.mark.parametrize(("old", "new"), [("2025", "2024"), (r"\b(Ivy|Raj|Mo)\b", r"\1 Lee")])
+def test_a_sheet_changed_in_every_row_is_not_doubled(club, old, new):
+    sheet = f"{SHEET}|{C},Ivy,Mo|{C},Raj,Ivy"
+    bring(club, sheet)
+    report = bring(club, re.sub(old, new, sheet))
+    assert (report.added, len(report.edits)) == (0, 5)
+
+
+def test_an_opponent_cannot_be_the_keeper_of_the_log(club):
+    with pytest.raises(OpenQuestions, match="Ivy is one of the opponents"):
+        bring(club, f"Date,Opponent,Result|{A},Ivy,W|{A},Raj,L|{A},Ivy,W", "--me Ivy")
+
+
+def test_words_that_are_no_table_are_refused(club):
+    with pytest.raises(UnreadableFile):
+        bring(club, "hello there")
+
+
+@pytest.mark.parametrize("times", [1, 3])
+def test_a_player_added_while_the_file_is_read_is_not_added_twice(club, times):
+    newcomers = ["Ivy", "Raj", "Mo"][:times]
+
+    def meanwhile(stage, done, total):
+        if stage is Stage.CHECKING and newcomers:
+            players.add_player(club, None, name=newcomers.pop())
+
+    running.import_file(club, source(SHEET), Choices(), None, "log.csv", meanwhile)
+    assert (names(club), club.plays.count()) == (["Ivy", "Mo", "Raj"], 3)

@@ -110,6 +110,8 @@ class Remembered(NamedTuple):
     """Checksums of its first rows, which tell it from another sheet with the same headings."""
     dated: Sequence[tuple[int, str]] = ()
     """The checksum of each play that had no date, and the date that it was given."""
+    years: Sequence[tuple[int, int]] = ()
+    """Likewise for rows whose dates had no year."""
 
 
 class Question(NamedTuple):

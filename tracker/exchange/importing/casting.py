@@ -53,6 +53,7 @@ class Cast:
         }
         self._new: dict[int, Player] = {}
         self._seats: Counter[int] = Counter()
+        self._headings = {column.heading for table in reading.tables for column in table.columns}
         self._met: set[frozenset[str]] = set()
         self._uses: dict[str, NameUse] = {}
         self._namesakes: Counter[str] = Counter()
@@ -102,6 +103,7 @@ class Cast:
         for key, _seats in self._seats.most_common(NEAR_MATCHES):
             name = self._new[key].name
             strangers = (one for one in matcher.resembling(name) if {one, name} not in self._met)
+            strangers = (one for one in strangers if not {one, name} <= self._headings)
             near[key] = None if self.names.is_answered(name) else next(strangers, None)
             if not near[key] and key not in self._identities:
                 matcher.add(name)

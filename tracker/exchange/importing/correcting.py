@@ -111,12 +111,23 @@ def _correct(job: Job, row: Keyed, play: Play, checked: CheckedPlay) -> None:
     job.cast.admit(checked.players)
     job.report.corrected += 1
     job.report.will_store(checked, replacing=play.pk)
-    if job.writer:
-        job.made["replaced"] += [seat.player_id for seat in play.seats.all()]
-        amend(job.writer, play, checked)
-        job.made["corrected"].append([play.pk, play.version])
-        if not row.play:
-            _rekey(play, row.keys)
+    job.pending.corrections.append((play, checked, () if row.play else row.keys))
+
+
+def correct(writer: Writer, job: Job) -> list[tuple[int, int]]:
+    """Make the corrections, and return each play's id and new version."""
+    replaced: set[int] = set()
+    for play, checked, keys in job.pending.corrections:
+        replaced.update(seat.player_id for seat in play.seats.all())
+        amend(writer, play, checked)
+        if keys:
+            _rekey(play, keys)
+    if replaced:  # remove those whom only a misread or mistyped row had brought in
+        made = job.club.imports.values_list("made", flat=True)
+        imported = replaced & {pk for one in made for pk in one.get("players", [])}
+        idle = job.club.players.filter(pk__in=imported, seats=None, user=None, live_seats=None)
+        players.remove(writer, list(idle))
+    return [(play.pk, play.version) for play, _checked, _keys in job.pending.corrections]
 
 
 def _rekey(play: Play, keys: Sequence[str]) -> None:
@@ -127,16 +138,6 @@ def _rekey(play: Play, keys: Sequence[str]) -> None:
         PlayKey.objects.bulk_create(
             PlayKey(club=play.club, key=key, play=play, origin_id=origin) for key in keys
         )
-
-
-def drop_false_players(job: Job) -> None:
-    """Remove those whom only a misread or mistyped row had brought in."""
-    replaced = set(job.made.pop("replaced", []))
-    if job.writer and replaced:
-        made = job.club.imports.values_list("made", flat=True)
-        imported = replaced & {pk for one in made for pk in one.get("players", [])}
-        idle = job.club.players.filter(pk__in=imported, seats=None, user=None, live_seats=None)
-        players.remove(job.writer, list(idle))
 
 
 def take_back(writer: Writer, record: Import) -> None:

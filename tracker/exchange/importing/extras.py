@@ -1,17 +1,16 @@
-"""Add what only Topout's own exports hold: seasons and live games."""
+"""Check what only Topout's own exports hold: seasons and live games."""
 
 from django.core.exceptions import ValidationError
 
 from tracker.clubs.text import name_key
 from tracker.exchange.importing.job import Job
-from tracker.exchange.models import digest
 from tracker.exchange.reading import FoundLiveGame, FoundSeason
 from tracker.live.models import LiveGame
-from tracker.live.scoring import check_log, store_game
+from tracker.live.scoring import check_log
 from tracker.plays.checking import check_players
 from tracker.plays.drafts import SeatDraft
 from tracker.rankings.models import Season
-from tracker.rankings.seasons import check_season, save_season
+from tracker.rankings.seasons import check_season
 
 
 def add_season(job: Job, found: FoundSeason) -> None:
@@ -26,8 +25,7 @@ def add_season(job: Job, found: FoundSeason) -> None:
         return
     job.seen.add(key)
     job.report.seasons += 1
-    if job.writer:
-        job.made["seasons"].append(save_season(season, job.writer.user).pk)
+    job.pending.seasons.append(season)
 
 
 def add_live_game(job: Job, found: FoundLiveGame) -> None:
@@ -48,18 +46,4 @@ def add_live_game(job: Job, found: FoundLiveGame) -> None:
         return
     job.seen.add(found.uuid)
     job.report.live_games += 1
-    if job.writer:
-        game.play_id = _play_of(job, found)
-        store_game(job.writer, game, players, found.entries)
-        job.made["live_games"].append(game.pk)
-
-
-def _play_of(job: Job, found: FoundLiveGame) -> int | None:
-    if not found.play:
-        return None
-    keyed = job.club.play_keys.filter(key=digest(f"uuid:{found.play}")).values_list("play")
-    own = job.club.plays.filter(uuid=found.play).values_list("pk")
-    for (play,) in [*keyed, *own]:
-        if not LiveGame.objects.filter(play=play).exists():
-            return int(play)
-    return None
+    job.pending.add_game(found, players)

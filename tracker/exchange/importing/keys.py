@@ -67,9 +67,14 @@ class KeyReader:
     def _counted(self, fingerprint: str) -> str:
         """Counting equal results is what tells a rematch from a repeated import."""
         result = digest(fingerprint)
-        short = int(result[:15], 16)  # a third of the memory
+        short = shortened(result)
         times = self._occurrences[short] = self._occurrences.get(short, 0) + 1
         return digest(f"{result}:{times}")
+
+
+def shortened(key: str) -> int:
+    """Still unique within a file, in a third of the memory."""
+    return int(key[:15], 16)
 
 
 def _fingerprint(found: Found, fold: Callable[[str], str]) -> str:

@@ -1,4 +1,4 @@
-"""Add a file's plays that the club does not have yet, and correct those that it is told to."""
+"""Sort a file's plays into those to add, those to correct and those that the club has."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,15 +9,13 @@ from django.utils.translation import gettext as _
 
 from tracker.exchange.importing import correcting
 from tracker.exchange.importing.job import Job
-from tracker.exchange.importing.keys import Keyed, KeyReader
+from tracker.exchange.importing.keys import Keyed, KeyReader, shortened
 from tracker.exchange.importing.recognising import recognise
 from tracker.exchange.importing.report import SAMPLE_PLAYS, Remark
 from tracker.exchange.importing.twins import TwinFinder
-from tracker.exchange.models import PlayKey
 from tracker.exchange.reading import Found, UnreadableFile
 from tracker.exchange.sealing import SealedPlays
 from tracker.plays.checking import CheckedPlay, check_play
-from tracker.storage.bulk import insert_rows
 
 
 class PlayImporter:
@@ -27,7 +25,7 @@ class PlayImporter:
         self._keys = KeyReader(job, self._sealed)
         self._accounted_for, self._edited = recognise(job, self._sealed)
         self._twins = TwinFinder(job.club, self._accounted_for)
-        self._unstored_ids: set[str] = set()
+        self._ids: set[int] = set()
 
     def add(self, batch: Sequence[tuple[int, Found]]) -> None:
         """Each play comes with its number among the file's items."""
@@ -39,26 +37,18 @@ class PlayImporter:
         known = correcting.logged_results(job.club, [one.play or 0 for one in doubtful])
         new: list[tuple[CheckedPlay, list[str]]] = []
         for one in keyed:
-            if one.play or not self._unstored_ids.isdisjoint(one.keys):
+            if one.play or not self._ids.isdisjoint(map(shortened, one.keys)):
                 self._meet_again(one, known)
             elif (checked := self._check(one)) and self._is_new(one, checked):
                 new.append((checked, one.keys))
                 if one.found.keys or one.found.draft.uuid:  # other keys never come twice
-                    self._unstored_ids.update(one.keys)
+                    self._ids.update(map(shortened, one.keys))
                 job.cast.admit(checked.players)
                 job.show(one.found.where, checked)
                 report.will_store(checked)
         report.added += len(new)
         report.sample += [checked for checked, _keys in new[: SAMPLE_PLAYS - len(report.sample)]]
-        if new and job.writer:
-            plays = job.writer.add_plays([checked for checked, _keys in new])
-            rows = (
-                (job.club.pk, key, play.pk, job.record.pk)
-                for play, (_checked, keys) in zip(plays, new, strict=True)
-                for key in keys
-            )
-            insert_rows(PlayKey, ["club", "key", "play", "origin"], list(rows))
-            self._unstored_ids.clear()
+        job.pending.add_plays(new)
 
     def _meet_again(self, one: Keyed, known: set[correcting.Outline]) -> None:
         """A key says nothing of places, of time zones or, if it is an id, of the result."""

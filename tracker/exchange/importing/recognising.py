@@ -25,7 +25,7 @@ from tracker.exchange.readers.sheets.words import numbers_in
 from tracker.exchange.reading import Found, Person
 from tracker.exchange.sealing import SealedPlays
 from tracker.plays.drafts import SeatDraft
-from tracker.plays.models import Change, Kind
+from tracker.plays.models import Action, Change, Kind
 from tracker.storage.bulk import batched
 
 _MOST = 30_000
@@ -97,7 +97,7 @@ def recognise(job: Job, sealed: SealedPlays) -> tuple[set[int], dict[int, int]]:
         return set(), {}
     finder = _Finder(job)
     finder.go_through(KeyReader(job, sealed))
-    edited = finder.pair()
+    edited = finder.pair_all_in_turn() or finder.pair()
     return finder.known | set(edited.values()), edited
 
 
@@ -127,7 +127,27 @@ class _Finder:
                     self.known.add(play)
                 elif len(self.rows) < _MOST and not found.draft.uuid:
                     row = Unknown(number, found, self._of_row(found), after)
-                    self.rows += [row] if since < 20 or not days.isdisjoint(row.days) else []
+                    self.rows += (
+                        [row]
+                        if since < (20 if after else _MOST_A_DAY * 10)
+                        or not days.isdisjoint(row.days)
+                        else []
+                    )
+
+    def pair_all_in_turn(self) -> dict[int, int]:
+        """For a sheet in which every row has changed, by having other dates or other names."""
+        imports = self.club.imports.filter(is_undone=False, added__range=(5, len(self.rows)))
+        for record in imports.order_by("-pk")[:5] if not self.known else ():
+            log = Change.objects.filter(kind=Kind.PLAY, action=Action.CREATED).order_by("number")
+            plays = log.filter(object_id__in=record.play_keys.values("play"))
+            versions = list(plays.values_list("content", flat=True))
+            guests = self._meet({seat["player"] for one in versions for seat in one["players"]})
+            pairs = [
+                (r.result, _of_log(v, guests)) for r, v in zip(self.rows, versions, strict=False)
+            ]
+            if _is_redated(pairs) or _is_renamed(pairs):
+                return {r.number: v["id"] for r, v in zip(self.rows, versions, strict=False)}
+        return {}
 
     def pair(self) -> dict[int, int]:
         """The likeliest pairs first, and of equal ones the earliest."""
@@ -161,7 +181,9 @@ class _Finder:
         score += len({*new.counts} & {*old.counts})
         is_same = same_winner and Counter(new.counts) == Counter(old.counts)
         if old.day != new.day and old.day not in row.days:
-            return int(is_in_place and is_same)
+            # One with nothing before it may just have been dropped from the sheet's top.
+            is_moved = stored.is_from_this_sheet and stored.after != 0
+            return is_same * (2 * is_in_place or is_moved)
         if is_same and stored.is_from_a_sheet:
             return score  # the key also tells whether the winner was named or worked out
         if stored.is_from_this_sheet and (shared > 1 or (others == 1 and same_numbers)):
@@ -264,6 +286,25 @@ class _Finder:
         return set(
             Player.with_removed.filter(pk__in=ids, is_guest=True).values_list("pk", flat=True)
         )
+
+
+def _is_redated(pairs: list[tuple[Result, Result]]) -> bool:
+    """The same results in the same order, and varied enough for that to be no chance."""
+    results = {(frozenset(new.counts), new.winner) for new, _old in pairs}
+    is_same = all((Counter(a.counts), a.winner) == (Counter(b.counts), b.winner) for a, b in pairs)
+    return is_same and len(results) > 3
+
+
+def _is_renamed(pairs: list[tuple[Result, Result]]) -> bool:
+    """The same days and numbers, and each winner under one other name throughout."""
+    shapes = (
+        (a.day, a.numbers, len(a.counts)) == (b.day, b.numbers, len(b.counts)) for a, b in pairs
+    )
+    winners = {(new.winner, old.winner) for new, old in pairs}
+    is_one_for_one = all(len({pair[side] for pair in winners}) == len(winners) for side in (0, 1))
+    is_renamed = any(isinstance(new, str) and new != old for new, old in winners)
+    is_varied = len({new.day for new, _old in pairs}) > 2 and 1 < len(winners) < len(pairs)
+    return all(shapes) and is_one_for_one and is_renamed and is_varied
 
 
 def _of_log(content: dict[str, Any], guests: set[int]) -> Result:

@@ -24,10 +24,13 @@ def informed(source: Source, club: Club, choices: Choices) -> Source:
     """The source, with all that the club and the person know about it."""
     earlier = list(recalled(club).values())
     names = NameAnswers(choices.same_as, choices.guests)
+    tables = [_table(table) for one in earlier for table in one["tables"]]
+    if choices.other_edits == "add" and source.answers.date:  # they are not those plays again
+        tables = [table._replace(dated=()) for table in tables]
     return replace(
         source,
         names=names.over(_names(club, earlier[0])) if earlier else names,
-        remembered=[_table(table) for one in earlier for table in one["tables"]],
+        remembered=tables,
         zone=ZoneInfo(club.timezone),
     )
 

@@ -8,9 +8,10 @@ from django.core.exceptions import ValidationError
 
 from tracker.clubs.models import Club
 from tracker.exchange import formats
-from tracker.exchange.importing import correcting, extras, remembering
-from tracker.exchange.importing.job import Job
+from tracker.exchange.importing import applying, correcting, extras, remembering
+from tracker.exchange.importing.job import Job, tidy_file_name
 from tracker.exchange.importing.plays import PlayImporter
+from tracker.exchange.importing.progress import OnProgress, Stage
 from tracker.exchange.importing.report import (
     Choices,
     HasMistakes,
@@ -30,10 +31,9 @@ from tracker.exchange.reading import (
     UnreadableFile,
     check_play_count,
 )
-from tracker.exchange.sealing import seal_new_keys
 from tracker.plays import players
 from tracker.plays.recording import withdraw_plays
-from tracker.plays.writing import Writer, writing
+from tracker.plays.writing import writing
 from tracker.rankings.seasons import delete_season
 from tracker.storage.bulk import batched
 
@@ -42,51 +42,57 @@ MOST_MISTAKES = 1000
 """After these, a file is not read any further."""
 
 
-def preview_import(club: Club, source: Source, choices: Choices) -> ImportReport:
-    """What `import_file` would do. It runs the same code, with no writer."""
-    source = remembering.informed(source, club, choices)
-    job = Job(club, formats.read(source), choices, source.names)
-    _go_through(job, source)
-    return job.report
+def _quietly(stage: Stage, done: int, total: int) -> None:
+    pass
+
+
+def preview_import(
+    club: Club, source: Source, choices: Choices, tell: OnProgress = _quietly
+) -> ImportReport:
+    """What `import_file` would do: its first half, which writes nothing."""
+    return _read(club, remembering.informed(source, club, choices), choices, tell).report
 
 
 def import_file(
-    club: Club, source: Source, choices: Choices, user: User | None, file_name: str
+    club: Club,
+    source: Source,
+    choices: Choices,
+    user: User | None,
+    file_name: str,
+    tell: OnProgress = _quietly,
 ) -> ImportReport:
-    """Add what is new in a file, all or nothing.
+    """Add what is new in a file, all or nothing. It is read and checked with no lock held.
 
     Raises `HasMistakes` unless mistakes are to be skipped, and `PreviewOutdated` if the choices
     name a preview that showed something else.
     """
     source = remembering.informed(source, club, choices)
-    reading = formats.read(source)
-    with writing(club, user) as writer:
-        job = Job(club, reading, choices, source.names, writer, file_name)
-        _go_through(job, source)
-        report = job.report
-        if report.mistakes and (report.is_cut_short or not choices.skip_invalid):
-            raise HasMistakes(report)
-        if choices.previewed not in ("", report.seal):
-            raise PreviewOutdated(report)
-        if report.adds_anything:
-            _finish(job, writer, source)
-    return report
+    for attempts_left in (2, 1, 0):
+        job = _read(club, source, choices, tell)
+        if not _is_to_be_stored(job):
+            break
+        with writing(club, user) as writer:
+            if job.is_outdated():
+                if attempts_left:
+                    continue
+                job = _read(club, source, choices, tell)  # in a club that never rests
+            if _is_to_be_stored(job):
+                answers = remembering.to_store(club, source, job.reading)
+                name = tidy_file_name(file_name)
+                job.report.record = Import(club=club, user=user, file_name=name, answers=answers)
+                applying.store(writer, job, job.report.record, tell)
+                tell(Stage.RATING, 0, 0)
+        break
+    return job.report
 
 
-def _finish(job: Job, writer: Writer, source: Source) -> None:
-    record, report = job.record, job.report
-    writer.add_players(job.cast.newcomers)
-    correcting.drop_false_players(job)
-    job.cast.remember(record)
-    seal_new_keys(record)
-    record.added, record.corrected = report.added, report.corrected
-    record.seasons, record.live_games = report.seasons, report.live_games
-    record.made = job.made | {"players": [one.pk for one in job.cast.newcomers]}
-    record.answers = remembering.to_store(job.club, source, job.reading)
-    record.save()
-    report.record = record
-    if report.takes_settings:
-        Club.objects.filter(pk=job.club.pk).update(**job.reading.club_settings)
+def _is_to_be_stored(job: Job) -> bool:
+    report, choices = job.report, job.choices
+    if report.mistakes and (report.is_cut_short or not choices.skip_invalid):
+        raise HasMistakes(report)
+    if report.adds_anything and choices.previewed not in ("", report.seal):
+        raise PreviewOutdated(report)
+    return report.adds_anything
 
 
 def undo_import(record: Import, user: User | None) -> None:
@@ -117,7 +123,9 @@ def undo_import(record: Import, user: User | None) -> None:
                 players.remove(writer, list(club.players.filter(pk__in=ids, seats=None)))
 
 
-def _go_through(job: Job, source: Source) -> None:
+def _read(club: Club, source: Source, choices: Choices, tell: OnProgress) -> Job:
+    source.file.seek(0)
+    job = Job(club, formats.read(source), choices, source.names)
     report, reading = job.report, job.reading
     report.takes_settings = bool(reading.club_settings) and not job.club.plays.exists()
     _cast_everyone(job)
@@ -136,6 +144,7 @@ def _go_through(job: Job, source: Source) -> None:
                     extras.add_live_game(job, item)
         if not source.streams_own_exports:
             check_play_count(report.added + report.already_present)
+        tell(Stage.CHECKING, report.added + report.already_present, 0)
         if len(batch) == BATCH and _is_hopeless(job):
             report.is_cut_short = True
             break
@@ -144,6 +153,7 @@ def _go_through(job: Job, source: Source) -> None:
     report.is_cut_short |= reading.is_cut_short
     report.other_games, report.questions = reading.other_games, reading.questions
     report.new_players, report.names = job.cast.describe_newcomers(), job.cast.uses
+    return job
 
 
 def _is_hopeless(job: Job) -> bool:
@@ -167,5 +177,3 @@ def _cast_everyone(job: Job) -> None:
             continue
         if job.reading.adds_everyone:
             job.cast.admit([player])
-    if job.writer:
-        job.writer.add_players(job.cast.newcomers)

@@ -64,7 +64,6 @@ def _grid(table: ShownTable, report: ImportReport) -> Iterator[str]:
 
 
 def _summary(report: ImportReport, dry_run: bool) -> Iterator[str]:
-    yield f"Read as: {report.format}"
     yield f"{'Plays to add' if dry_run else 'Plays added'}: {report.added}"
     yield f"Already present: {report.already_present}"
     counts = {

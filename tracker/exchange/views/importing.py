@@ -18,7 +18,7 @@ from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Role
 from tracker.clubs.submitting import errors_as_messages
 from tracker.exchange.forms import ChoicesForm
-from tracker.exchange.importing import running
+from tracker.exchange.importing import progress, running
 from tracker.exchange.importing.job import tidy_file_name
 from tracker.exchange.importing.report import HasMistakes, ImportReport, PreviewOutdated
 from tracker.exchange.joining import join_pages
@@ -26,7 +26,8 @@ from tracker.exchange.models import Upload
 from tracker.exchange.reading import MAX_BYTES_IN_BROWSER, OpenQuestions, Source
 from tracker.exchange.views.previewing import preview_context
 from tracker.web.body_limits import accepts_body
-from tracker.web.marks import on_repeat
+from tracker.web.marks import repeatable
+from tracker.web.patience import patience
 
 UPLOAD_LIFETIME = timedelta(days=1)
 LISTED_IMPORTS = 30
@@ -50,13 +51,15 @@ def exchange_page(request: ClubRequest, club: Club) -> HttpResponse:
     )
 
 
-@on_repeat(IS_IMPORTED)
+@repeatable  # so that no lock is held while the file is read; a second import adds nothing
 @club_view(Role.OWNER)
 def preview_upload(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    upload = get_object_or_404(club.uploads, pk=pk)
+    upload = get_object_or_404(club.uploads.defer("content"), pk=pk)
+    if "progress" in request.GET:
+        return HttpResponse(progress.noted(pk), content_type="text/plain; charset=utf-8")
     if upload.is_imported:
         messages.info(request, IS_IMPORTED)
-        return redirect("files", club.slug)
+        return redirect("leaderboard", club.slug)
     form = ChoicesForm(request.GET, request.POST)
     file, order = BytesIO(upload.content), form.date_order_chosen
     source = Source(file, order, MAX_BYTES_IN_BROWSER, answers=form.answers())
@@ -66,10 +69,11 @@ def preview_upload(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
             report = running.preview_import(club, source, form.choices())
         else:
             choices = form.choices(request.POST.get("previewed", ""))
-            report = running.import_file(club, source, choices, request.user, str(upload))
+            with progress.noting(pk) as tell, patience(True):
+                report = running.import_file(club, source, choices, request.user, str(upload), tell)
             club.uploads.filter(pk=pk).update(is_imported=True, content=b"")
             messages.success(request, _outcome(report))
-            return redirect("leaderboard" if report.added else "files", club.slug)
+            return redirect("leaderboard", club.slug)
     except OpenQuestions as asked:
         report = ImportReport.of_questions(asked)
     except HasMistakes as refusal:

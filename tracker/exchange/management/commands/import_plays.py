@@ -1,6 +1,7 @@
 import json
 import shutil
-from argparse import ArgumentParser
+import time
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import date
@@ -13,12 +14,15 @@ from django.core.management import CommandError
 from games.variants import VARIANTS
 from tracker.clubs.management.base import TopoutCommand, club_named
 from tracker.exchange.answers import SheetAnswers, read_columns
-from tracker.exchange.importing import telling
+from tracker.exchange.importing import progress, telling
 from tracker.exchange.importing.report import Choices, HasMistakes, ImportReport
 from tracker.exchange.importing.running import import_file, preview_import
 from tracker.exchange.joining import join_pages
 from tracker.exchange.reading import OpenQuestions, Source
 from tracker.exchange.roles import ColumnRole
+from tracker.web.numbers import whole_number
+
+SECONDS_BETWEEN_NEWS = 3
 
 
 class Command(TopoutCommand):
@@ -51,8 +55,8 @@ class Command(TopoutCommand):
             help=f"how to read a column, by heading or letter: {', '.join(ColumnRole.values)}",
         )
         add("--heading-row", type=int, metavar="LINE", help="where the headings are; 0 for none")
-        add("--date", type=date.fromisoformat, help="the date of plays that have none")
-        add("--year", type=int, help="the year of the first date, where dates have none")
+        add("--date", type=_date, help="the date of plays that have none")
+        add("--year", type=_year, help="the year of the first date, where dates have none")
         add("--me", metavar="NAME", help="whose log it is, where it names only opponents")
         add("--against", choices=["everyone", "guest"], help="where only winners are named")
         add("--variant", choices=list(VARIANTS), help="the variant of plays that state none")
@@ -60,7 +64,7 @@ class Command(TopoutCommand):
         add("--json", action="store_true", help="give the report as the API does")
 
     def handle(self, *, files: list[Path], dry_run: bool, **options: Any) -> None:
-        club = club_named(options["club"])
+        club, self._told_at = club_named(options["club"]), time.monotonic()
         choices = Choices(
             options["skip_invalid"],
             dict(options["same"]),
@@ -74,9 +78,9 @@ class Command(TopoutCommand):
             source = Source(file, options["date_order"], streams_own_exports=True, answers=answers)
             try:
                 if dry_run:
-                    report = preview_import(club, source, choices)
+                    report = preview_import(club, source, choices, self._tell)
                 else:
-                    report = import_file(club, source, choices, None, files[0].name)
+                    report = import_file(club, source, choices, None, files[0].name, self._tell)
             except HasMistakes as refusal:
                 report = refusal.report
             except OpenQuestions as asked:
@@ -91,6 +95,24 @@ class Command(TopoutCommand):
             self.stdout.write("\n".join(telling.report_lines(report, dry_run, failed)))
         if failed:
             raise CommandError("\n".join(telling.refusal_lines(report)))
+
+    def _tell(self, stage: progress.Stage, done: int, total: int) -> None:
+        if time.monotonic() > self._told_at + SECONDS_BETWEEN_NEWS:
+            self._told_at = time.monotonic()
+            self.stderr.write(progress.in_words(stage, done, total), style_func=str)
+
+
+def _date(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not a date such as 2026-03-07") from None
+
+
+def _year(text: str) -> int:
+    if (year := whole_number(text)) and 1980 <= year <= 2999:
+        return year
+    raise ArgumentTypeError(f"{text!r} is not a year from 1980 on")
 
 
 @contextmanager

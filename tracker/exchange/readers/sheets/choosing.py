@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import islice
 
-from tracker.exchange.answers import Remembered, SheetAnswers
+from tracker.exchange.answers import DateOrder, Remembered, SheetAnswers
 from tracker.exchange.readers.sheets import words
 from tracker.exchange.readers.sheets.columns import Column
 from tracker.exchange.readers.sheets.dating import checksum
@@ -17,6 +17,7 @@ from tracker.exchange.reading import Source
 from tracker.exchange.roles import ColumnRole
 
 OPENING_ROWS = 8
+_MOST_REMEMBERED = 200
 _SEARCHED_FOR_OPENING = 50_000
 
 
@@ -25,6 +26,8 @@ class Choice:
     guesser: Guesser
     earlier: Remembered | None = None
     """What is remembered of this very sheet, and not just of one with its headings."""
+    date_order: DateOrder | None = None
+    """That of an earlier sheet with these headings."""
 
     @cached_property
     def guess(self) -> Guess:
@@ -60,21 +63,22 @@ def choose(table: Table, rows: PackedRows, source: Source) -> Choice:
 def _choices(table: Table, rows: PackedRows, source: Source) -> Iterator[Choice]:
     given = source.answers
     candidates = list(frames(table, rows, given.heading_row))
-    for memory in source.remembered:
+    alike = []
+    for memory in source.remembered[:_MOST_REMEMBERED]:
         line = memory.answers.heading_row
-        own = (
-            candidates
-            if line is None or given.heading_row is not None
-            else frames(table, rows, line)
-        )
+        is_chosen = line is None or given.heading_row is not None
+        own = candidates if is_chosen else frames(table, rows, line)
         if frame := next((one for one in own if _has_headings(one, memory.headings)), None):
-            is_same_sheet = _opens_with(frame, memory.opening)
-            # Another sheet made from the same template may be someone else's, of another year.
-            kept = memory.answers if is_same_sheet else SheetAnswers(memory.answers.columns, line)
-            answered = _roles(frame, kept) | _roles(frame, given)
-            guesser = Guesser(frame, answered, _merged(given, kept), source)
-            yield Choice(guesser, memory if is_same_sheet else None)
-            break
+            alike.append((memory, frame))
+    if alike:
+        same = next((one for one in alike[:10] if _opens_with(one[1], one[0].opening)), None)
+        memory, frame = same or alike[0]
+        # Another sheet made from the same template may be someone else's, of another year.
+        shared = SheetAnswers(memory.answers.columns, memory.answers.heading_row)
+        kept = memory.answers if same else shared
+        answered = _roles(frame, kept) | _roles(frame, given)
+        guesser = Guesser(frame, answered, _merged(given, kept), source)
+        yield Choice(guesser, memory if same else None, memory.date_order)
     for frame in candidates:
         yield Choice(Guesser(frame, _roles(frame, given), given, source))
 

@@ -182,7 +182,8 @@ def _day(year: str, month: str | int, day: str) -> date | None:
 
 def settle_order(cells: Mapping[str, str], given: DateOrder | None) -> DateOrder | Question:
     """The order that the dates show. `cells` has each as written, and where it first stands."""
-    spellings = {text: spelling for text in cells if (spelling := spell(text))}
+    whole = {text: with_year(text, 2000) if lacks_year(text) else text for text in cells}
+    spellings = {text: spelling for text in cells if (spelling := spell(whole[text]))}
     open_to_both = [text for text, s in spellings.items() if s.dmy and s.mdy and s.dmy != s.mdy]
     day_first = [text for text, s in spellings.items() if s.dmy and not s.mdy]
     month_first = [text for text, s in spellings.items() if s.mdy and not s.dmy]

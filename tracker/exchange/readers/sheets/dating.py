@@ -2,7 +2,6 @@
 
 import re
 import zlib
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
@@ -15,6 +14,7 @@ from tracker.exchange.readers.sheets.grouping import Block
 from tracker.exchange.readers.sheets.tables import SheetRow
 from tracker.exchange.roles import ColumnRole
 
+_ANY_LEAP_YEAR = 2000
 _YEAR = re.compile(r"(?<![0-9])(19[89][0-9]|20[0-9]{2})(?![0-9])")
 _NOT_THE_DAY_PLAYED = re.compile(r"updat|as of|stand|export|print|since|seit|depuis|desde|from")
 
@@ -112,11 +112,30 @@ def with_carried_dates(blocks: list[Block]) -> list[Block]:
 def dates_for_undated(
     sums: Sequence[int], earlier: Sequence[tuple[int, str]], given: date | None
 ) -> list[str]:
-    """A play keeps the date that an earlier import gave it, even if its row has been edited."""
-    places: defaultdict[int, list[int]] = defaultdict(list)
-    for place, (own, _day) in reversed(list(enumerate(earlier))):
-        places[own].append(place)
-    found = [places[own].pop() if places[own] else None for own in sums]
-    vacant = {place for left in places.values() for place in left}
-    found = [at if place is None and at in vacant else place for at, place in enumerate(found)]
-    return [str(given or "") if place is None else earlier[place][1] for place in found]
+    """Plays keep the dates that an earlier import gave them, if this sheet continues that one.
+
+    Equal rows prove little, since the same results come again on other nights. So all the earlier
+    rows must stand here in their order, at the top or the bottom, but for the odd edit.
+    """
+    extra, old = len(sums) - len(earlier), [own for own, _day in earlier]
+    new, kept = [str(given or "")] * extra, [day for _own, day in earlier]
+    if not extra and sorted(sums) == sorted(old):
+        days = iter(day for _own, day in sorted(earlier))
+        by_sum = {at: next(days) for at in sorted(range(len(sums)), key=sums.__getitem__)}
+        return kept if list(sums) == old else [by_sum[at] for at in range(len(sums))]
+    for start, dates in ((0, kept + new), (extra, new + kept)) if extra >= 0 else ():
+        differences = sum(a != b for a, b in zip(sums[start:], old, strict=False))
+        if differences <= len(set(old)) // 3:
+            return dates
+    return [str(given or "")] * len(sums)
+
+
+def first_year(
+    rows: Iterable[SheetRow], order: DateOrder, earlier: Sequence[tuple[int, int]]
+) -> int | None:
+    """The year of the first date that lets a row keep the year that an earlier import gave it."""
+    years = dict(earlier)
+    for row in with_years(rows, order, _ANY_LEAP_YEAR) if years else ():
+        if (year := years.get(checksum([row]))) and (day := day_of(row.when, order)):
+            return _ANY_LEAP_YEAR + year - day.year
+    return None

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from tracker.clubs.similar import NameMatcher
 from tracker.exchange.answers import Question
 from tracker.exchange.readers.sheets.choosing import choose, columns_named
+from tracker.exchange.readers.sheets.columns import WIDEST
 from tracker.exchange.readers.sheets.dates import settle_order
 from tracker.exchange.readers.sheets.delimited import read_delimited
 from tracker.exchange.readers.sheets.exports import players_of_export, stream_export
@@ -33,8 +34,15 @@ def read_sheet(source: Source) -> Reading:
         raise UnreadableFile(_("The file is empty."), "empty")
     _check_named_columns(everything, source)
     sheets, passed_over = _with_plays(everything)
+    if not any(sheet.layout.slots or sheet.frame.sample for sheet in sheets):
+        raise UnreadableFile(_("The file has no table of results."), "no_plays")
     if questions := _questions(sheets, source):
         raise OpenQuestions(questions, [sheet.shown() for sheet in everything])
+    if any(
+        sheet.frame.table.is_cut_short and not sheet.trial.failed + sheet.trial.valid
+        for sheet in sheets
+    ):
+        raise UnreadableFile(_("The file has no play in its first rows."), "no_plays")
     reading = Reading(
         _describe(sheet.layout.description for sheet in sheets),
         (),
@@ -72,13 +80,10 @@ def _load(table: Table, source: Source) -> Sheet | None:
     rows = PackedRows(top)
     choice = choose(table, rows, source)
     if more := list(islice(table.rows, 1)):
-        trial = choice.guess.trial
-        # With a row per player, the rest of each play may stand further down.
-        is_scattered = trial.layout.row_per_player and "player_count" in trial.faults
-        is_hopeless = (
-            not trial.valid and not is_scattered and (trial.failed or not trial.layout.slots)
-        )
-        if is_hopeless and not _has_valid_play_later(table, top, source, choice.frame.heading_row):
+        end = [row for row in top[:-100] if row.line <= choice.frame.heading_row] + top[-100:]
+        if choice.guess.trial.is_hopeless and (
+            len(end) == len(top) or choose(table, PackedRows(end), source).guess.trial.is_hopeless
+        ):
             table.is_cut_short = True
         else:
             rows.extend(chain(more, table.rows))
@@ -86,20 +91,19 @@ def _load(table: Table, source: Source) -> Sheet | None:
     return Sheet(choice)
 
 
-def _has_valid_play_later(table: Table, top: list[SheetRow], source: Source, heading: int) -> bool:
-    rows = [row for row in top[:-100] if row.line <= heading] + top[-100:]
-    return choose(table, PackedRows(rows), source).guess.trial.valid > 0
-
-
 def _first_rows(rows: Iterator[SheetRow]) -> Iterator[SheetRow]:
     size = 0
     for number, row in enumerate(rows):
-        yield row
+        yield row._replace(cells=row.cells[:WIDEST])
         if (size := size + len(row.cells) + 4) > _FIRST_CELLS and number > 20:
             return
 
 
 def _check_named_columns(sheets: Sequence[Sheet], source: Source) -> None:
+    line = source.answers.heading_row
+    if line and all(sheet.frame.heading_row != line for sheet in sheets):
+        message = _("Line %(line)d is empty, or too far down to hold the headings.")
+        raise UnreadableFile(message % {"line": line})
     found = {name for sheet in sheets for name in columns_named(sheet.frame, source.answers)}
     for name in source.answers.columns.keys() - found:
         columns = [one for sheet in sheets for one in sheet.shown().columns][:30]
@@ -153,9 +157,9 @@ _RESULTS = {
 def _questions(sheets: list[Sheet], source: Source) -> list[Question]:
     """All that can be asked at once. Settles the order of day and month on the way."""
     questions = [question for sheet in sheets for question in sheet.column_questions()]
-    dates = {t: at for sheet in reversed(sheets) for t, at in sheet.dates_with_years().items()}
+    dates = {t: at for sheet in reversed(sheets) for t, at in sheet.dates.items()}
     order = settle_order(dates, source.date_order)
-    earlier = [sheet.choice.earlier.date_order for sheet in sheets if sheet.choice.earlier]
+    earlier = [sheet.choice.date_order for sheet in sheets]
     if isinstance(order, Question):
         order = next(filter(None, earlier), order)
     if isinstance(order, Question):

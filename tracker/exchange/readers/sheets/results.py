@@ -112,6 +112,8 @@ class ResultReader:
                 at = self._find(table, winner.name)
             if at is None:
                 at = self._seat_winner(table, winner)
+            if len(table) == 1 and table[0].slot.role is R.LOSER:
+                raise Unclear(_("%(name)s is both the winner and the loser."), name=winner.name)
             own = {"columns_claimed": winner.columns_claimed, "columns": winner.columns}
             _state(table, at, **(own | stated | {"winner": True}))
 
@@ -138,9 +140,9 @@ class ResultReader:
         others = [f" {words.plain(name)} " for name in listed]
         if own.strip() and any(own in other or other in own for other in others):
             return True
-        if folded(winner.name) in self._listed:
-            return False
         is_usual = self._lists_winner[True] > self._lists_winner[False]
+        if folded(winner.name) in self._listed:
+            return is_usual and bool(NameMatcher(listed).closest(winner.name))
         is_habit_known = self._lists_winner[False] > max(2, self._lists_winner[True])
         return is_usual or (not is_habit_known and bool(NameMatcher(listed).closest(winner.name)))
 

@@ -19,7 +19,7 @@ from tracker.exchange.readers.sheets.choosing import (
     signature,
 )
 from tracker.exchange.readers.sheets.conventions import unguard
-from tracker.exchange.readers.sheets.dates import lacks_year, spell, with_year
+from tracker.exchange.readers.sheets.dates import day_of, lacks_year, spell
 from tracker.exchange.readers.sheets.doubting import doubts_about
 from tracker.exchange.readers.sheets.framing import Frame
 from tracker.exchange.readers.sheets.grouping import Block
@@ -83,12 +83,6 @@ class Sheet:
                 )
         return {row.when: self.frame.table.where(row.line) for row in first.values()}
 
-    def dates_with_years(self) -> dict[str, str]:
-        return {
-            with_year(text, 2000) if lacks_year(text) else text: at
-            for text, at in self.dates.items()
-        }
-
     def column_questions(self) -> list[Question]:
         given = columns_named(self.frame, self.source.answers)
         settled = [column for columns in given.values() for column in columns]
@@ -99,6 +93,11 @@ class Sheet:
             options = [(name, name) for name in winners if folded(name) not in self.layout.names]
             text = _("The sheet names only the opponents. Whose log is it?")
             questions.append(Question("me", text, options=options))
+        opponents = [one for one in self.frame.columns if one.hint.role is R.OPPONENT]
+        is_own_log = all(one.hint.role is not R.PLAYER for one in self.frame.columns)
+        if is_own_log and any(folded(self.answers.me) in one.names for one in opponents):
+            text = _("%(name)s is one of the opponents. Whose log is it?")
+            return [Question("me", text % {"name": shorten(self.answers.me)})]
         return questions
 
     def date_questions(self) -> list[Question]:
@@ -106,7 +105,7 @@ class Sheet:
         if texts and not any(map(spell, texts)) and not self._year and any(map(lacks_year, texts)):
             text = _("The dates have no year. In which year is the first, “%(date)s”?")
             return [Question("year", text % {"date": shorten(next(filter(lacks_year, texts)))})]
-        if column and len(texts) > 1 and not any(map(spell, self.dates_with_years())):
+        if column and len(texts) > 1 and not any(spell(text) or lacks_year(text) for text in texts):
             reason = _("“%(text)s” is not a date such as 2026-03-07.") % {"text": shorten(texts[0])}
             return [self._asked(Doubt([column], reason, [R.IGNORE]))]
         if not texts and self.rows.count and not (self._given_dates and all(self._given_dates)):
@@ -143,14 +142,27 @@ class Sheet:
     def to_remember(self) -> Remembered:
         frame, answered = self.frame, self.choice.guesser.answered
         columns = {reference(frame, one, with_tab=False): role for one, role in answered.items()}
-        earlier = self.choice.earlier
         return Remembered(
             signature(frame),
-            replace(self.answers, columns=columns, date=None),
-            self.source.date_order or (earlier and earlier.date_order) or None,
+            replace(self.answers, columns=columns, date=None, year=None),
+            self.order if self._shows_order else self.choice.date_order,
             [dating.checksum([row]) for row in frame.sample[:OPENING_ROWS]],
             [pair for pair in zip(self._undated, self._given_dates, strict=False) if pair[1]],
+            self._years_given(),
         )
+
+    @property
+    def _shows_order(self) -> bool:
+        spellings = filter(None, map(spell, self.dates))
+        return bool(self.source.date_order) or any(one.dmy != one.mdy for one in spellings)
+
+    def _years_given(self) -> list[tuple[int, int]]:
+        if not any(map(lacks_year, self.dates)):
+            return []
+        rows = islice(dating.with_years(self.rows, self.order, self._year), _MOST_DATES)
+        return [
+            (dating.checksum([r]), day.year) for r in rows if (day := day_of(r.when, self.order))
+        ]
 
     def exported_players(self) -> set[str]:
         """The regulars' names in rows that Topout wrote, where each spelling is one player."""
@@ -190,7 +202,8 @@ class Sheet:
 
     def _note_unknown(self, winner: UnknownWinner) -> None:
         """Someone who plays on other days is a slip in one row, not another name for a player."""
-        if folded(winner.name) not in self.layout.names and len(self.unknown_winners) < 50:
+        is_other_name = self.layout.adds_winner or folded(winner.name) not in self.layout.names
+        if is_other_name and len(self.unknown_winners) < 50:
             before = self.unknown_winners.get(winner.name, winner.players)
             self.unknown_winners[winner.name] = [
                 one for one in before if one in winner.players
@@ -209,7 +222,9 @@ class Sheet:
 
     @cached_property
     def _year(self) -> int | None:
-        given = self.answers.date
+        given, earlier = self.answers.date, self.choice.earlier
+        if not self.answers.year and earlier and earlier.years:
+            return dating.first_year(self.rows, self.order, earlier.years)
         return (
             self.answers.year
             or dating.year_in_titles(self.frame)

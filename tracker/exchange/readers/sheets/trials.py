@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from games.results import InvalidResult, Report, settle
 from games.variants import VARIANTS
 from tracker.exchange.answers import SheetAnswers
+from tracker.exchange.readers.sheets.dates import is_date, lacks_year
 from tracker.exchange.readers.sheets.grouping import Block
 from tracker.exchange.readers.sheets.layouts import Layout, SheetPlan, arrange
 from tracker.exchange.readers.sheets.names import folded
@@ -33,6 +34,9 @@ class Trial:
     first_fault: str = ""
     alone: int = 0
     """How many plays name the winner and nobody else."""
+    other_games: int = 0
+    misdated: int = 0
+    """How many of the valid plays have something else where their date should be."""
     nicknames: int = 0
     """How many failed for a winner who is never among the players."""
 
@@ -53,6 +57,12 @@ class Trial:
     def is_healthy(self) -> bool:
         return self.share >= HEALTHY
 
+    @property
+    def is_hopeless(self) -> bool:
+        # With a row per player, the rest of each play may stand further down.
+        is_scattered = self.layout.row_per_player and "player_count" in self.faults
+        return not (self.valid > self.misdated or self.alone or self.other_games or is_scattered)
+
     def contradicts(self, other: "Trial") -> bool:
         return any(other.winners.get(line, name) != name for line, name in self.winners.items())
 
@@ -62,7 +72,10 @@ def try_out(plan: SheetPlan, answers: SheetAnswers, source: Source) -> Trial:
     rows = list(rows_of_plays(plan, layout, plan.frame.sample, []))
     reader = PlayReader(plan, layout, answers, source, rows)
     trial = Trial(plan, reader.layout, reader.seats.marks.numbers_are == "unsure")
-    for block in filter(reader.is_ours, reader.blocks(rows)):
+    blocks = reader.blocks(rows)
+    ours = list(filter(reader.is_ours, blocks))
+    trial.other_games = len(blocks) - len(ours)
+    for block in ours:
         try:
             if not reader.why_unplayed(block):
                 _judge(trial, reader, block)
@@ -97,5 +110,7 @@ def _judge(trial: Trial, reader: PlayReader, block: Block) -> None:
             )
             for one in seats
         ]
+        when = block.when
         won = [finish.winner for finish in settle(variant, reports).finishes]
         trial.winners[block.rows[0].line] = folded(seats[won.index(True)].name)
+        trial.misdated += bool(when) and not (is_date(when) or lacks_year(when))

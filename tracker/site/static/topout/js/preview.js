@@ -91,3 +91,15 @@ document.addEventListener("click", (event) => {
   if (control.closest(".question")) location.assign(address);
   else update(address);
 });
+
+// While a long import runs, say how far it is.
+let asking = 0;
+document.addEventListener("submit", () => {
+  clearInterval(asking);
+  asking = window.setInterval(async () => {
+    const reply = await fetch(`${location.pathname}?progress`).catch(() => undefined);
+    const news = reply?.ok && !reply.redirected ? await reply.text() : "";
+    for (const status of news ? findAll("[data-status]") : []) status.textContent = news;
+  }, 1000);
+});
+addEventListener("pagehide", () => clearInterval(asking));
