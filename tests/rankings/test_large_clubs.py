@@ -46,7 +46,8 @@ def test_any_part_of_a_table_is_as_in_the_whole(crowd, monkeypatch):
         by_rank = sorted(whole, key=lambda row: row.rank)
         for start in range(0, len(whole), 15):
             table = leaderboard.table_of(selection)
-            assert (part := table.rows[start : start + 15]) == whole[start : start + 15]
+            part = table.rows[start : start + 15]
+            assert part == whole[start : start + 15]
             players = {row.player for row in part}
             found = reasons._work_out(selection, table, players)
             with monkeypatch.context() as patch:

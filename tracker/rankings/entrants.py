@@ -1,7 +1,7 @@
 """Reads who is on a leaderboard, and their scores. As plain tuples, since there may be 10,000."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, Final
 
 from django.db.models import Case, Exists, F, OuterRef, QuerySet, Subquery, When
 
@@ -12,7 +12,11 @@ from tracker.rankings.rows import SCORE_SUMS
 
 Entrant = tuple[int, str, bool, float, float, int]
 """A player's id, then the state that `make_row` takes."""
-PLAYER, NAME, MEAN, VARIANCE, RATED_PLAYS = 0, 1, 3, 4, 5
+PLAYER: Final = 0
+NAME: Final = 1
+MEAN: Final = 3
+VARIANCE: Final = 4
+RATED_PLAYS: Final = 5
 
 Scores = dict[int, Sequence[int]]
 """Player → the values of `SCORE_FIELDS`."""

@@ -170,6 +170,12 @@ class Selection(ClubFilterSet):
         ]
 
     @property
+    def kind_of_play(self) -> dict[str, Any]:
+        """The filters in force that leave plays out for something other than their date."""
+        kinds = Selection.base_filters.keys() - {"season", "played_from", "played_to"}
+        return {name: value for name, value in self.question if name in kinds}
+
+    @property
     def season_alone(self) -> Season | None:
         return self.chosen_season if self.narrowing == ["season"] else None
 
@@ -211,6 +217,13 @@ class Selection(ClubFilterSet):
 
     def seats(self) -> QuerySet[RatedSeat]:
         return self.narrow(self.club.rated_seats.all())
+
+    def seats_on(self, day: date) -> QuerySet[RatedSeat]:
+        """The selected seats of a day within the period.
+
+        Given the period as well, SQLite would read all of it to find the day.
+        """
+        return self.club.rated_seats.filter(played_on=day, **self.kind_of_play)
 
     def seats_of_regulars(self) -> QuerySet[RatedSeat]:
         """The regular players' selected seats, in an order that makes grouping by player cheap."""

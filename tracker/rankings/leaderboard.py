@@ -85,7 +85,7 @@ class Rows(Sequence[Row]):
         return len(self.places)
 
     def __iter__(self) -> Iterator[Row]:
-        return iter(self[:])
+        return iter(self.table.rows_at(self.places))
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):

@@ -114,10 +114,9 @@ def rank_players(selection: LeaderboardFilter) -> Ranking:
     if not night:
         return ranking
     ranking.latest_night = night
-    recent = seats.filter(played_on=night)
+    recent = selection.seats_on(night)
     counted = rated = _gains(recent)
-    hides_plays = selection.value("variant") or selection.value("player_count")
-    if ranking.measure == Measure.RATING and hides_plays:  # which move ratings all the same
+    if ranking.measure == Measure.RATING and selection.kind_of_play:  # others move ratings too
         days = night, selection.last_day or date.max
         rated = _gains(selection.club.rated_seats.filter(played_on__range=days))
     if ranking.scores is not None:
