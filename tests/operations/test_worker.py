@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from tests.operations.working import backups, takes_a_job
-from tests.processes import PROC, wait_for, workers_of
+from tests.processes import PROC, started_by, wait_for, workers_of
 
 needs_proc = pytest.mark.skipif(not PROC.is_dir(), reason="finds processes in /proc")
 
@@ -29,7 +29,7 @@ def working(topout):
 @needs_proc
 def test_serve_replaces_a_killed_worker_and_leaves_none_when_killed_itself(on_sqlite):
     on_sqlite.worker = True
-    with on_sqlite.serve() as server:
+    with on_sqlite.serve("--workers", 2) as server:
         wait_for(lambda: backups(on_sqlite))
         (first,) = workers_of(server)
         os.kill(first, signal.SIGKILL)
@@ -38,7 +38,7 @@ def test_serve_replaces_a_killed_worker_and_leaves_none_when_killed_itself(on_sq
         assert "Starting it again" in server.log.read_text()
         assert len(workers_of(server)) == 1
         server.process.kill()
-        wait_for(lambda: not workers_of(server))
+        wait_for(lambda: not started_by(server.process))
 
 
 @needs_proc

@@ -15,6 +15,7 @@ from django.core.servers.basehttp import get_internal_wsgi_application
 from tracker.environment import WRITE_WAIT_SECONDS
 from tracker.site.server.downloads import BrokenOff, Downloads
 from tracker.site.server.environs import environ_of
+from tracker.site.server.orphans import end_with_parent
 from tracker.site.server.replies import Reply, pieces_of, reply_to
 from tracker.site.server.threads import NoTurn, Threads, write_queue_of
 from tracker.web import refusals
@@ -33,6 +34,7 @@ _SWITCH_SECONDS = 0.0005
 def create() -> "Gateway":
     # Beside a busy thread, a read waits this long after every row that it fetches.
     sys.setswitchinterval(_SWITCH_SECONDS)
+    end_with_parent()
     return Gateway(get_internal_wsgi_application())
 
 

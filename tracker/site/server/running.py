@@ -11,7 +11,8 @@ from granian.constants import HTTPModes, Interfaces
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
-SECONDS_TO_FINISH = 3
+from tracker.site.server.orphans import SECONDS_TO_FINISH
+
 CONNECTIONS_PER_WORKER = 4096
 _BUFFER_PER_CONNECTION = 128 * 1024
 _M_ARENA_MAX = -8
