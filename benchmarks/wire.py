@@ -26,7 +26,7 @@ from tests.wire import opened, reply_on
 API = "/api/v1/clubs/crag"
 READS = ["/healthz", f"{API}/plays/?page_size=20", "/c/crag/"]
 PLAY = json.dumps({"players": [{"name": "Ada", "winner": True}, {"name": "Ben"}]}).encode()
-STALLED, WRITERS, ROUNDS, PATIENCE = 200, 50, 40, 5
+STALLED, WRITERS, ROUNDS, PATIENCE = 200, 50, 30, 5
 
 
 class Site:
@@ -122,8 +122,10 @@ LOADS = {
 
 
 def measure(topout: Installation, token: str) -> Iterator[str]:
+    # The background worker's first backup would make the usual times look long.
+    quiet = ["--no-worker"] if "--no-worker" in topout.run("serve", "--help") else []
     for name, load in LOADS.items():
-        with topout.serve("--workers", 2) as server:
+        with topout.serve("--workers", 2, *quiet) as server:
             site = Site(topout, server, token)
             site.read_times(rounds=15)  # so that both workers have started and filled their caches
             usual, idle = site.read_times(), site.megabytes()
@@ -160,7 +162,7 @@ def compare(checkouts: list[Path], url: str, plays: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--checkout", type=Path)
-    parser.add_argument("--plays", type=int, default=20_000)
+    parser.add_argument("--plays", type=int, default=50_000)
     parser.add_argument("--database", choices=["sqlite", "postgresql"])
     options = parser.parse_args()
     checkouts = [one.resolve() for one in (options.checkout, Path(MANAGE[1]).parent) if one]
