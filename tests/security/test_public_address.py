@@ -1,5 +1,7 @@
 import pytest
+from django.test import Client
 
+from tracker.web.outbox import account_tag
 from tracker.web.public_address import PublicAddressMiddleware
 
 
@@ -18,3 +20,10 @@ def test_a_proxys_host_is_taken_for_the_public_one(rf, settings, host, is_proxie
     forwarded = {"X-Forwarded-Proto": "https"} if is_proxied else {}
     request = rf.get("/", headers={"Host": host, **forwarded})
     assert PublicAddressMiddleware(lambda seen: seen.META["HTTP_HOST"])(request) == taken_as
+
+
+def test_the_outbox_too_is_told_of_a_wrong_origin(owner):
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(owner)
+    headers = {"Origin": "https://testserver", "Topout-Account": account_tag(owner)}
+    assert "TOPOUT_URL" in browser.post("/clubs/new/", headers=headers).json()["message"]

@@ -22,9 +22,6 @@ class Reply:
     def start(self, status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> None:
         self.status, self.headers = int(status[:3]), headers
 
-    def header(self, name: str) -> str:
-        return next((value for key, value in self.headers if key.lower() == name), "")
-
     def opening(self) -> dict[str, Any]:
         headers = [
             (name.encode("latin-1"), value.strip().encode("latin-1"))
