@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from http.client import HTTPException
 from pathlib import Path
+from socket import MSG_PEEK
 from statistics import median
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
@@ -76,9 +77,11 @@ def stalled_uploads(site: Site) -> Iterator[None]:
 @contextmanager
 def stalled_exports(site: Site) -> Iterator[None]:
     with ExitStack() as clients:
-        for _ in range(STALLED):
-            clients.enter_context(site.send("GET", f"{API}/export/"))
-        sleep(2)  # for the requests themselves to be answered
+        sent = [clients.enter_context(site.send("GET", f"{API}/export/")) for _ in range(STALLED)]
+        with suppress(TimeoutError):
+            for client in sent:  # it has stalled only once its reply has begun
+                client.settimeout(3 * PATIENCE)
+                client.recv(1, MSG_PEEK)
         yield
 
 

@@ -6,9 +6,8 @@ share one copy.
 
 import asyncio
 import logging
-import threading
-from collections.abc import AsyncIterator, Hashable, Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import AsyncIterator, Hashable
 from typing import Any
 
 from tracker.site.server.threads import Threads
@@ -17,7 +16,9 @@ from tracker.web.spool import Spool
 logger = logging.getLogger("django.request")
 
 PIECE = 32 * 1024
-LONGEST_PAUSE = 0.05
+BUSY_SECONDS = 0.5
+SENDING_PAUSE = 0.001
+REST_PER_WORK, LONGEST_REST = 3, 3
 
 
 class BrokenOff(Exception):
@@ -64,20 +65,16 @@ class Downloads:
         self._threads = threads
         self._open: list[Download] = []
         self._tasks: set[asyncio.Task[None]] = set()
-        self._requests = 0
-        self._is_quiet = threading.Event()
+        self._sending = asyncio.Lock()
+        self._busy_until = 0.0
 
-    @contextmanager
-    def giving_way(self) -> Iterator[None]:
-        """Pause exports between their pieces: Python runs one thread at a time."""
-        self._requests += 1
-        self._is_quiet.clear()
-        try:
-            yield
-        finally:
-            self._requests -= 1
-            if not self._requests:
-                self._is_quiet.set()
+    def give_way(self) -> None:
+        """For a while, have exports rest more than they work. Python runs one thread at a time."""
+        self._busy_until = time.monotonic() + BUSY_SECONDS
+
+    @property
+    def _is_busy(self) -> bool:
+        return time.monotonic() < self._busy_until
 
     async def follow(self, stream: Any) -> Download:
         """The download that has the stream's content. `leave` it afterwards."""
@@ -93,6 +90,13 @@ class Downloads:
         self._tasks.add(task)  # the loop would not keep it
         task.add_done_callback(self._tasks.discard)
         return download
+
+    async def pieces_of(self, download: Download) -> AsyncIterator[bytes]:
+        """One piece to one client at a time, so that a new request never waits behind hundreds."""
+        async for piece in download.pieces():
+            async with self._sending:
+                await asyncio.sleep(SENDING_PAUSE if self._is_busy else 0)
+            yield piece
 
     def leave(self, download: Download) -> None:
         download.followers -= 1
@@ -113,13 +117,16 @@ class Downloads:
 
     def _write(self, download: Download, stream: Any, loop: asyncio.AbstractEventLoop) -> bool:
         """All in one thread, whose connection has the snapshot."""
+        resumed = time.monotonic()
         try:
             for piece in stream if download.followers else ():
                 if not download.followers:
                     break
                 download.spool.append(piece)
                 loop.call_soon_threadsafe(download.announce)
-                self._is_quiet.wait(LONGEST_PAUSE)
+                if self._is_busy:
+                    time.sleep(min(REST_PER_WORK * (time.monotonic() - resumed), LONGEST_REST))
+                resumed = time.monotonic()
             return download.followers > 0
         finally:
             stream.close()

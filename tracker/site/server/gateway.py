@@ -45,6 +45,7 @@ class Gateway:
         self._downloads = Downloads(self._threads)
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        self._downloads.give_way()
         environ = environ_of(scope)
         with closing(Body(environ)) as body:
             await _take_in(body, receive)
@@ -52,7 +53,7 @@ class Gateway:
         if reply.export:
             download = await self._downloads.follow(reply.export)
             try:
-                await _stream(reply, download.pieces(), receive, send)
+                await _stream(reply, self._downloads.pieces_of(download), receive, send)
             finally:
                 self._downloads.leave(download)
         elif reply.spool:
@@ -70,8 +71,7 @@ class Gateway:
                     return await self._threads.run(reply_to, environ, self._application)
             except NoTurn:
                 environ[refusals.ENVIRON_KEY] = Refusal.BUSY
-        with self._downloads.giving_way():
-            return await self._threads.run(reply_to, environ, self._application)
+        return await self._threads.run(reply_to, environ, self._application)
 
 
 async def _take_in(body: Body, receive: Receive) -> None:
