@@ -58,22 +58,34 @@ def test_functions_and_the_api_return_final_figures(club, plays, api):
 
 
 def test_a_page_leaves_the_earlier_standings_marked_and_takes_plays(club, plays, web, api):
-    before = api.get(BOARD).json()
+    before = list(club.standings.values())
     web.post(f"/c/crag/plays/{plays[0].pk}/delete/", {"version": 1})
-    page = web.post(
-        "/c/crag/plays/new/",
-        form_data({"name": "Gil", "winner": "on"}, {"name": "Ada"}),
-        follow=True,
-    )
+    seats = form_data({"name": "Ben", "winner": "on"}, {"name": "Ada"})
+    page = web.post("/c/crag/plays/new/", seats, follow=True)
     assert ("Rating to follow" in page.text, "being updated" in page.text) == (True, True)
-    assert api.get(BOARD).json() == before | {"updating": True}
+    assert list(club.standings.values()) == before
     updating.rate_backlogs()
-    after = api.get(BOARD).json()
-    assert (after["updating"], len(after["results"])) == (False, len(before["results"]) + 1)
+    assert list(club.standings.values()) != before
     assert "being updated" not in web.get("/c/crag/").text
 
 
-def test_every_page_opens_while_the_standings_are_behind(club, owner, plays):
+def test_the_api_waits_for_a_pages_change_but_not_for_another_programs(club, plays, api):
+    before = api.get(BOARD).json()
+    with mock.patch.object(updating, "catch_up"):  # still at work on it
+        turn_round(plays[0])
+        log(club, "Gil", "Ada")
+    assert api.get(BOARD).json() == before | {"updating": True}
+    listed = api.get("/api/v1/clubs/crag/plays/").json()["results"]
+    assert None not in [seat["win_chance"] for play in listed for seat in play["players"]]
+    with patience(False):
+        log(club, "Hal", "Ada")
+    after = api.get(BOARD).json()
+    assert (after["updating"], len(after["results"])) == (False, len(before["results"]) + 2)
+
+
+def test_every_page_opens_while_the_standings_are_behind(club, owner, plays, monkeypatch):
+    monkeypatch.setattr("tracker.api.club_view.catch_up_with_pages", id)
+    monkeypatch.setattr("tracker.api.play_serializers.catch_up", id)
     make_season(club)
     log(club, "Gil", "Hal", on=DAY - timedelta(9))
     with patience(False):

@@ -14,6 +14,7 @@ from tracker.api.throttling import ThrottledView
 from tracker.clubs.access import Access, open_club
 from tracker.clubs.membership import lock_club
 from tracker.clubs.models import Club, Role
+from tracker.rankings.rating.updating import catch_up_with_pages
 
 
 class ClubView(ThrottledView, GenericAPIView):
@@ -24,6 +25,7 @@ class ClubView(ThrottledView, GenericAPIView):
     write_role = Role.MEMBER
     roles: dict[str, Role] = {}
     """The actions that need more than that."""
+    shows_ratings = False
 
     @cached_property
     def access(self) -> Access:
@@ -46,6 +48,8 @@ class ClubView(ThrottledView, GenericAPIView):
             lock_club(self.club)  # so that it still matches when the write is made
             del self.access  # which holds the club as it was before the wait
             check_if_match(self)
+        if self.shows_ratings and not is_write:
+            catch_up_with_pages(self.club)
 
     def check_permissions(self, request: Request) -> None:
         access = self.access  # first, so that a private club is a 404 whatever else is wrong

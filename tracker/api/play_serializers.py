@@ -10,6 +10,8 @@ from tracker.api.parsing import StrictSerializer
 from tracker.plays.drafts import FACTS, PlayDraft, SeatDraft
 from tracker.plays.models import Action, Kind, Play
 from tracker.plays.privacy import for_strangers
+from tracker.rankings.rating.updating import catch_up
+from tracker.rankings.statistics.rated_plays import with_rated_seats
 
 _LONGEST_LIST = 50  # far past any valid play; it keeps the refusal of a huge one short
 
@@ -34,10 +36,8 @@ class SeatSerializer(StrictSerializer):
         child=serializers.IntegerField(), required=False, allow_null=True, max_length=_LONGEST_LIST
     )
     turn_order = _number(help_text="1 for whoever started.")
-    win_chance = serializers.FloatField(
-        read_only=True, allow_null=True, help_text="As predicted before the play. Null until rated."
-    )
-    rating_change = serializers.FloatField(read_only=True, allow_null=True)
+    win_chance = serializers.FloatField(read_only=True, help_text="As predicted before the play.")
+    rating_change = serializers.FloatField(read_only=True)
 
     def validate(self, attrs: dict[str, Any]) -> SeatDraft:
         person = attrs.pop("player", {})
@@ -60,6 +60,9 @@ class PlaySerializer(StrictSerializer):
     players = SeatSerializer(source="seats", many=True, max_length=_LONGEST_LIST)  # type: ignore[call-arg]
 
     def to_representation(self, play: Play) -> dict[str, Any]:
+        if any(getattr(seat, "win_chance", 0) is None for seat in play.seats.all()):
+            catch_up(play.club)  # it came with a long change that is still being rated
+            play = with_rated_seats(Play.objects.filter(pk=play.pk)).first() or play
         data: dict[str, Any] = super().to_representation(play)
         return data if self.context["access"].is_member else for_strangers(Kind.PLAY, data)
 

@@ -45,6 +45,7 @@ PUT_RESETS = ("variant", "location", "notes")
 class PlayViewSet(ClubView, viewsets.ModelViewSet):
     """The club's plays, newest first."""
 
+    shows_ratings = True
     serializer_class = PlaySerializer
     filterset_class = PlayFilter
     roles = {"history": Role.MEMBER}

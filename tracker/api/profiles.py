@@ -52,6 +52,7 @@ class ProfileView(StatisticsView):
 class RatingList(ClubView, generics.ListAPIView):
     """A player's rating after each play, oldest first."""
 
+    shows_ratings = True
     queryset = RatedSeat.objects.none()
     serializer_class = RatingSerializer
     filterset_class = Selection

@@ -35,6 +35,7 @@ class SeasonSerializer(StrictSerializer):
 class SeasonViewSet(ClubView, viewsets.ModelViewSet):
     """Named date ranges, which owners set. A season's table is the leaderboard with `season`."""
 
+    shows_ratings = True
     serializer_class = SeasonSerializer
     write_role = Role.OWNER
 

@@ -14,6 +14,7 @@ from tracker.rankings.remembering import remembered
 class StatisticsView(ClubView):
     """A read that is the same for all who see the club, and so is kept until the club changes."""
 
+    shows_ratings = True
     queryset = Play.objects.none()  # tells the schema what the filters are about
     filterset_class = Selection
     pagination_class = None

@@ -224,6 +224,9 @@ class Backlog(models.Model):
     position = models.IntegerField()
     plays = models.JSONField(null=True, help_text="Their ids; null for all from that moment on.")
     at = models.DateTimeField(default=timezone.now)
+    is_awaited = models.BooleanField(
+        default=False, help_text="Whoever made the change waits for it to be rated."
+    )
     taken_at = models.DateTimeField(null=True, help_text="When work on it last began.")
 
     def __str__(self) -> str:

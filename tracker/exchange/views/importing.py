@@ -58,7 +58,8 @@ def preview_upload(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     if "progress" in request.GET:
         return HttpResponse(progress.noted(pk), content_type="text/plain; charset=utf-8")
     if upload.is_imported:
-        messages.info(request, IS_IMPORTED)
+        if not messages.get_messages(request):  # or the first sending has said so
+            messages.info(request, IS_IMPORTED)
         return redirect("leaderboard", club.slug)
     form = ChoicesForm(request.GET, request.POST)
     file, order = BytesIO(upload.content), form.date_order_chosen

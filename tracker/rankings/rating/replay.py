@@ -16,6 +16,7 @@ from tracker.rankings.method import POINTS, Skill, rate_play, rested
 from tracker.rankings.rating.tallies import Outcome, Progress, Tallies, streak_after
 
 BEGINNING = Moment(date.min, 0)
+_new = tuple.__new__  # makes a named tuple in half the time, which tells in a long history
 
 
 class StoredSeat(NamedTuple):
@@ -103,19 +104,21 @@ def advance(
     finishes: Sequence[Finish],
 ) -> list[tuple[float, float, Progress]]:
     """Move players on by one play, giving each one's chance, change and state. None is a guest."""
-    earlier = [progress.get(player) or Progress.of_newcomer(day) for player in players]
-    skills = [rested(Skill(one.mean, one.variance), (day - one.played_on).days) for one in earlier]
+    earlier, skills = [], []
+    for player in players:
+        earlier.append(before := progress.get(player) or Progress.of_newcomer(day))
+        skill = _new(Skill, before[2:4])
+        skills.append(skill if before[0] == day else rested(skill, (day - before[0]).days))
     chances, skills = rate_play(skills, finishes, VARIANTS[variant].target)
     rated = []
     for seat, (mean, variance) in enumerate(skills):
-        _day, number, before, _variance, peak, streak, best = earlier[seat]
+        _day, number, old_mean, _variance, peak, streak, best = earlier[seat]
         streak = streak_after(streak, finishes[seat].winner)
-        after = Progress(
-            day, number + 1, mean, variance, max(peak, mean), streak, max(best, streak)
-        )
-        if players[seat]:
-            progress[players[seat]] = after
-        rated.append((chances[seat], POINTS * (mean - before), after))
+        peak, best = mean if mean > peak else peak, streak if streak > best else best
+        after = _new(Progress, (day, number + 1, mean, variance, peak, streak, best))
+        if player := players[seat]:
+            progress[player] = after
+        rated.append((chances[seat], POINTS * (mean - old_mean), after))
     return rated
 
 

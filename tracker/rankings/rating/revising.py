@@ -4,14 +4,15 @@ Only the changed plays are counted again. Later ones keep their rows, and get ne
 """
 
 import heapq
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import F, OuterRef, Q, Subquery
+from django.db.models import Case, CharField, F, IntegerField, OuterRef, Q, Subquery, When
+from django.db.models.functions import Cast
 
 from games.results import Finish
 from tracker.clubs.models import Club
@@ -38,6 +39,13 @@ _SORTED_IN_MEMORY = 20_000
 _IDS = 500
 # No index has these, which is what makes changing them cheap.
 _RATINGS = ["win_chance", "rating_change", *Progress._fields[2:]]
+# As text and numbers, since converting each row's date and flags would take as long as rating it.
+_KEPT: list[Any] = [
+    *("play", Cast("played_on", CharField()), "position", "variant", "pk", "number"),
+    Case(When(is_guest=False, then="player"), output_field=IntegerField()),
+    *(Cast("winner", IntegerField()), "place", "columns_claimed", "turn_order"),
+]
+_day = lru_cache(maxsize=1)(date.fromisoformat)
 
 
 class KeptPlay(NamedTuple):
@@ -46,9 +54,9 @@ class KeptPlay(NamedTuple):
     played_on: date
     position: int
     variant: str
-    rows: list[int]
-    numbers: list[int]
-    players: list[int | None]
+    rows: Sequence[int]
+    numbers: Sequence[int]
+    players: Sequence[int | None]
     finishes: list[Finish]
 
 
@@ -150,23 +158,17 @@ class Revision:
 
     def _kept(self) -> Iterator[KeptPlay]:
         for stretch in self._later:
-            rows = stretch.order_by("played_on", "position").values_list(
-                *("play", "played_on", "position", "variant", "pk", "number", "player"),
-                *("is_guest", "winner", "place", "columns_claimed", "turn_order"),
-            )
-            for play, seats in groupby(rows.iterator(), itemgetter(0)):
+            for play, seats in groupby(
+                stretch.order_by("played_on", "position").values_list(*_KEPT).iterator(),
+                itemgetter(0),
+            ):
                 if play not in self._changed:
-                    _play, days, positions, variants, ids, numbers, *rest = zip(*seats, strict=True)
-                    players = map(_regular, rest[0], rest[1])
-                    finishes = map(_finish, *rest[2:])
+                    _play, days, positions, variants, ids, numbers, players, *results = zip(
+                        *seats, strict=True
+                    )
+                    finishes = [*map(_finish, *results)]
                     yield KeptPlay(
-                        days[0],
-                        positions[0],
-                        variants[0],
-                        [*ids],
-                        [*numbers],
-                        [*players],
-                        [*finishes],
+                        _day(days[0]), positions[0], variants[0], ids, numbers, players, finishes
                     )
 
     def _meet(self, players: Iterable[int | None]) -> None:
@@ -205,10 +207,6 @@ def _regulars(play: PastPlay | KeptPlay) -> Iterable[int | None]:
     return (seat.player for seat in play.seats if not seat.is_guest)
 
 
-def _regular(player: int, is_guest: bool) -> int | None:
-    return None if is_guest else player
-
-
 @cache
-def _finish(winner: bool, place: int, count: int | None, turn: int | None) -> Finish:
-    return Finish(winner, place, count, None, turn)
+def _finish(winner: int, place: int, count: int | None, turn: int | None) -> Finish:
+    return Finish(bool(winner), place, count, None, turn)

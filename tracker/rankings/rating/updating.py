@@ -43,7 +43,8 @@ def update_rankings(
     if not club.backlog.exists() and _is_small(club, since, plays):
         Revision(club, since, plays).apply()
         return None
-    club.backlog.create(**since._asdict(), plays=None if plays is None else sorted(plays))
+    listed = None if plays is None else sorted(plays)
+    club.backlog.create(**since._asdict(), plays=listed, is_awaited=is_patient())
     if is_patient():
         return lambda: catch_up(club)
     nudge(DUTY)
@@ -76,6 +77,15 @@ def catch_up(club: Club) -> None:
         finally:
             if has_lock:
                 lock.release()
+
+
+def catch_up_with_pages(club: Club) -> None:
+    """For a program, which has never been shown figures from before a change that was confirmed.
+
+    A change whose maker is still waiting is not confirmed yet, so a reader need not wait for that.
+    """
+    if club.backlog.filter(is_awaited=False).exists():
+        catch_up(club)
 
 
 def _work_off(club: Club) -> None:

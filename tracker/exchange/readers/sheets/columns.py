@@ -54,7 +54,7 @@ class Column:
     def hint(self) -> Hint:
         return hint_of(self.heading)
 
-    @property
+    @cached_property
     def title(self) -> str:
         return shorten(self.heading) or letter(self.index)
 
