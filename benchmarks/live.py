@@ -44,8 +44,9 @@ for length in {LENGTHS}:
     while len(events) < length or not position.just_busted:
         events.append(Move(position.moves[0]) if position.moves else Roll(throw(random)))
         position = apply(position, events[-1])
+    players = [Player(club=club, name=name, name_key=name.lower()) for name in ("Ada", "Ben")]
     with writing(club, None) as writer:
-        store_game(writer, game, [Player(club=club, name=name) for name in ("Ada", "Ben")], events)
+        store_game(writer, game, players, events)
     print(game.pk, game.version)
 """
 
