@@ -36,6 +36,8 @@ def installed(folder: Path, database: str, checkout: Path = HERE) -> Iterator[In
         PYTHONPATH=str(checkout),
         TOPOUT_API_RATE="100000000/min",  # never reached, but counted
     )
+    # A worker would begin its daily backup during the timing. 1.0.0 has none to turn off.
+    installation.worker = not (checkout / "tracker" / "work").is_dir()
     with ExitStack() as stack:
         if database == "PostgreSQL":
             postgres = stack.enter_context(Postgres(durable=True, folder=folder / "postgres"))

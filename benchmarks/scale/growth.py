@@ -95,7 +95,7 @@ def _report(database: str, sites: dict[str, list[Site]]) -> None:
             for now, then in sites.values()
         ]
         works = [read for club in reads for read in club]
-        times = iter(typical(*works, prepare=partial(_write_to, sites), tries=7))
+        times = iter(typical(*works, prepare=partial(_write_to, sites), tries=5))
         cells = (" / ".join(f"{next(times):,.0f}" for _read in club) for club in reads)
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
@@ -110,7 +110,8 @@ def _write_to(sites: dict[str, list[Site]]) -> None:
 
 def _cases() -> Iterator[tuple[str, str, str]]:
     for name, path in STATISTICS.items():
-        yield name, API + path, f"/baseline/crag/{path}"
+        if "?" in path:  # filtered
+            yield name, API + path, f"/baseline/crag/{path}"
     for face, path in {"API": f"{API}leaderboard/", "page": "/c/crag/"}.items():
         yield f"Leaderboard, {face}", path, ""
         for season in SEASONS:
