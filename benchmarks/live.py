@@ -1,6 +1,6 @@
 """A live game with a short log and with a long one, alone and with followers.
 
-Usage: python -m benchmarks.live [--checkout FOLDER]
+Usage: python -m benchmarks.live [--checkout FOLDER] [--only DATABASE]
 
 `--checkout` also measures the Topout in another folder, such as an earlier release.
 """
@@ -71,7 +71,7 @@ class Table:
         headers = self.owner | {"Content-Type": "application/x-www-form-urlencoded"}
         self.ask(f"{self.page}tap/", urlencode(entry | {"version": self.version}), **headers)
         self.taps, self.version = self.taps + 1, self.version + 1
-        assert f'data-version="{self.version}"' in self.ask(f"{self.page}scene/", **self.owner)
+        assert f'data-stamp="{self.version}.' in self.ask(f"{self.page}scene/", **self.owner)
 
     def refresh(self, stamp: str = "") -> str:
         """As a follower's page does. Gives the stamp of what it now shows."""
@@ -85,9 +85,11 @@ class Table:
 def main() -> None:
     parser = ArgumentParser()
     parser.add_argument("--checkout", type=Path)
-    earlier = parser.parse_args().checkout
+    parser.add_argument("--only", choices=DATABASES)
+    options = parser.parse_args()
+    earlier = options.checkout
     checkouts = [HERE, *([earlier.resolve()] if earlier else [])]
-    for database in DATABASES:
+    for database in [options.only] if options.only else DATABASES:
         figures = [_measure(database, checkout) for checkout in checkouts]
         columns = " | ".join(f"{length:,} events" for length in LENGTHS)
         print(f"\n| {database}, ms: now / earlier | {columns} |\n| --- | --- | --- |")
@@ -119,7 +121,7 @@ def _medians(tables: list[Table]) -> dict[tuple[str, int], float]:
         times[name, table.length].append(seconds := perf_counter() - start)
         return seconds
 
-    for _round in range(15):
+    for _round in range(9):
         for table in tables:
             time("A tap", table, table.tap)
             time("The first follower's refresh", table, table.refresh)
