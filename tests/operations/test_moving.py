@@ -10,7 +10,7 @@ def contents(topout):
     columns = topout.query(
         "SELECT t.name, group_concat('\"' || c.name || '\"') FROM sqlite_master t, "
         "pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name != 'revision' "
-        "AND t.name NOT IN ('django_migrations', 'sqlite_sequence') "
+        "AND t.name NOT IN ('django_migrations', 'django_q_ormq', 'sqlite_sequence') "
         "AND instr(t.sql, 'JSON_VALID(\"' || c.name || '\")') = 0 GROUP BY t.name"
     )
     return {table: {*topout.query(f"SELECT {names} FROM {table}")} for table, names in columns}
