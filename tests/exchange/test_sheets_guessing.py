@@ -181,6 +181,12 @@ ASKED = {
         "--column Tercer=ignore",
         "Ivy* Raj; Mo* Ivy",
     ),
+    "a place or a player": (
+        f"Dag,Vem,Var,Slut|{A},Ivy,Inn,3:1|{B},Raj,Hall,3:0|{C},Ivy,Inn,0:3",
+        "“Var”",
+        "--column Var=player",
+        "Ivy=3 Inn=1; Raj=3 Hall=0; Ivy=0 Inn=3",
+    ),
     "whose log": (
         f"Date,Against,Outcome|{A},Raj,won|{B},Raj,lost",
         "Whose log",

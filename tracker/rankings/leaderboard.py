@@ -13,8 +13,10 @@ from tracker.plays.models import Play
 from tracker.rankings.entrants import PLAYER, Scores, read_scores
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.ranking import CLEAR_LEAD, Ranking, rank_players, since_before
+from tracker.rankings.rating.updating import catch_up_with_pages
 from tracker.rankings.remembering import remembered
 from tracker.rankings.rows import SCORE_SUMS, Row, make_row, rank
+from tracker.web.patience import is_patient
 
 __all__ = [
     "CLEAR_LEAD",
@@ -105,6 +107,8 @@ def table_of(selection: LeaderboardFilter) -> Table:
 
 def leaderboard(selection: LeaderboardFilter) -> Leaderboard:
     """The players ranked over the selected plays, with every row made."""
+    if is_patient():
+        catch_up_with_pages(selection.club)
     table = table_of(selection)
     rows = list(table.rows)
     by_player = {row.player: row for row in rows}

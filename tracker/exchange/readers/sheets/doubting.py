@@ -101,6 +101,14 @@ def _spare_columns(trial: Trial) -> Iterator[Doubt]:
             reason = _("It may be a player, or a number that is worked out from the others.")
             yield Doubt([column], reason, [R.PERSON, R.IGNORE])
     if trial.is_healthy and naming_columns(plan) and not trial.layout.row_per_player:
+        named = [*naming_columns(plan), *plan.having(R.WINNER)]
+        for column in reversed(plan.having(R.PLAYER)):
+            is_apart = all(column.names.isdisjoint(one.names) for one in named if one is not column)
+            recurs = 1 < len(column.values) < column.values.total()
+            if column.hint.role is None and is_apart and recurs and len(named) > 1:
+                reason = _("Its names never stand in another column, as a player’s would.")
+                yield Doubt([column], reason, [R.PLAYER, R.LOCATION, R.IGNORE])
+                break
         for column in open_columns(plan):
             if could_be_a_seat(column, plan) and trial.valid > 1:
                 reason = _("It names people who play, but nobody else of the same row.")

@@ -6,6 +6,7 @@ from itertools import groupby, islice
 from typing import IO
 
 from tracker.exchange.answers import SheetAnswers
+from tracker.exchange.readers.sheets.arranging import arrange
 from tracker.exchange.readers.sheets.charsets import find_encoding
 from tracker.exchange.readers.sheets.conventions import EXPORT_COLUMNS, unguard
 from tracker.exchange.readers.sheets.dates import spell
@@ -13,7 +14,7 @@ from tracker.exchange.readers.sheets.delimited import read_rows
 from tracker.exchange.readers.sheets.framing import Frame
 from tracker.exchange.readers.sheets.grouping import Block
 from tracker.exchange.readers.sheets.labelling import label
-from tracker.exchange.readers.sheets.layouts import SheetPlan, arrange
+from tracker.exchange.readers.sheets.layouts import SheetPlan
 from tracker.exchange.readers.sheets.plays import PlayReader
 from tracker.exchange.readers.sheets.tables import PackedRows, Table, Unclear
 from tracker.exchange.reading import Item, Mistake, Source

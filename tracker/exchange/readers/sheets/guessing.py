@@ -9,11 +9,12 @@ from django.utils.translation import gettext as _
 from games.variants import MAX_PLAYERS
 from tracker.exchange.answers import SheetAnswers
 from tracker.exchange.readers.sheets import words
+from tracker.exchange.readers.sheets.arranging import arrange
 from tracker.exchange.readers.sheets.columns import Column, Kind
 from tracker.exchange.readers.sheets.framing import Frame
 from tracker.exchange.readers.sheets.headers import heading_words, mentions
 from tracker.exchange.readers.sheets.labelling import label
-from tracker.exchange.readers.sheets.layouts import Roles, SheetPlan, arrange
+from tracker.exchange.readers.sheets.layouts import Roles, SheetPlan
 from tracker.exchange.readers.sheets.lineups import (
     lineups,
     naming_columns,

@@ -6,9 +6,10 @@ from itertools import groupby, pairwise, takewhile
 from games.board import COLUMNS
 from games.variants import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from tracker.exchange.readers.sheets import words
+from tracker.exchange.readers.sheets.arranging import board_column
 from tracker.exchange.readers.sheets.columns import Column, Kind, names_in
 from tracker.exchange.readers.sheets.headers import DETAILS, heading_words
-from tracker.exchange.readers.sheets.layouts import NAMING, PERSONAL, Roles, SheetPlan, board_column
+from tracker.exchange.readers.sheets.layouts import NAMING, PERSONAL, Roles, SheetPlan
 from tracker.exchange.readers.sheets.marks import is_personal
 from tracker.exchange.readers.sheets.names import folded
 from tracker.exchange.roles import ColumnRole as R

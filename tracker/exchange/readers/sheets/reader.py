@@ -5,7 +5,6 @@ from itertools import chain, islice
 
 from django.utils.translation import gettext as _
 
-from tracker.clubs.similar import NameMatcher
 from tracker.exchange.answers import Question
 from tracker.exchange.readers.sheets.choosing import choose, columns_named
 from tracker.exchange.readers.sheets.columns import WIDEST
@@ -64,7 +63,7 @@ class _Items:
     def __iter__(self) -> Iterator[Item]:
         yield from chain(*(sheet.items() for sheet in self.sheets), self.passed_over)
         self.reading.other_games = sum(sheet.other_games for sheet in self.sheets)
-        self.reading.questions = [one for sheet in self.sheets for one in _about_names(sheet)]
+        self.reading.questions = [one for sheet in self.sheets for one in sheet.slips.questions()]
 
 
 def _tables(source: Source) -> Iterable[Table]:
@@ -117,10 +116,10 @@ def _with_plays(sheets: list[Sheet]) -> tuple[list[Sheet], list[LeftOut]]:
     if len(sheets) == 1:
         return sheets, []
     lenders = [s.frame for s in sheets if not s.trial.is_healthy]
-    lent = [sheet.take_dates_from(lenders) for sheet in sheets if sheet.frame not in lenders]
+    lent = [sheet.dated.take_dates_from(lenders) for sheet in sheets if sheet.frame not in lenders]
 
     def promise(sheet: Sheet) -> int:
-        trial, is_dated = sheet.trial, bool(sheet.dates)
+        trial, is_dated = sheet.trial, bool(sheet.dated.dates)
         has_result = any(trial.plan.roles[one].value in _RESULTS for one in trial.layout.used)
         if columns_named(sheet.frame, sheet.source.answers) and trial.layout.slots:
             return 3
@@ -157,7 +156,7 @@ _RESULTS = {
 def _questions(sheets: list[Sheet], source: Source) -> list[Question]:
     """All that can be asked at once. Settles the order of day and month on the way."""
     questions = [question for sheet in sheets for question in sheet.column_questions()]
-    dates = {t: at for sheet in reversed(sheets) for t, at in sheet.dates.items()}
+    dates = {t: at for sheet in reversed(sheets) for t, at in sheet.dated.dates.items()}
     order = settle_order(dates, source.date_order)
     earlier = [sheet.choice.date_order for sheet in sheets]
     if isinstance(order, Question):
@@ -165,26 +164,10 @@ def _questions(sheets: list[Sheet], source: Source) -> list[Question]:
     if isinstance(order, Question):
         questions.append(order)
     for sheet in sheets:
-        sheet.order = sheet.order if isinstance(order, Question) else order
+        sheet.dated.order = sheet.dated.order if isinstance(order, Question) else order
         if sheet.layout.slots or sheet.layout.winner.column:
             questions += sheet.date_questions()
     return list({(one.topic, *one.subjects): one for one in questions}.values())
-
-
-def _about_names(sheet: Sheet) -> Iterator[Question]:
-    for name, times in sheet.seated_twice.items():
-        if times > 1 or name.islower():
-            text = _("“%(name)s” has two seats in one play. Is it a word for someone unknown?")
-            yield Question(
-                "name", text % {"name": shorten(name)}, [name], [("", _("Yes, a guest"))]
-            )
-    for name, players in sheet.unknown_winners.items():
-        nearest = NameMatcher(players).closest(name)
-        options = [(one, one) for one in sorted(players, key=lambda one: one != nearest)]
-        if sheet.layout.adds_winner:
-            options.append((name, _("Someone else")))
-        text = _("Which of the players is the winner “%(name)s”?") % {"name": shorten(name)}
-        yield Question("name", text, [name], options)
 
 
 def _describe(layouts: Iterable[str]) -> str:

@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 from games.results import InvalidResult, Report, settle
 from games.variants import VARIANTS
 from tracker.exchange.answers import SheetAnswers
+from tracker.exchange.readers.sheets.arranging import arrange
 from tracker.exchange.readers.sheets.dates import is_date, lacks_year
 from tracker.exchange.readers.sheets.grouping import Block
-from tracker.exchange.readers.sheets.layouts import Layout, SheetPlan, arrange
+from tracker.exchange.readers.sheets.layouts import Layout, SheetPlan
 from tracker.exchange.readers.sheets.names import folded
 from tracker.exchange.readers.sheets.plays import PlayReader
 from tracker.exchange.readers.sheets.results import UnknownWinner
