@@ -37,6 +37,8 @@ def lineups(plan: SheetPlan, answered: Roles) -> Iterator[SheetPlan]:
         ]
         if len(senders) == 1 and len(named) > 1:  # whoever filled in the form
             yield plan.with_role(senders, R.IGNORE)
+        if all(one.hint.role is None for one in named) and 0 < len(free) < MAX_PLAYERS:
+            yield _seated(plan, free)  # beside one that was answered
     elif together := _sharing_names(plan, free):
         yield _seated(plan, together)
         for referee in reversed(together[2:]):
