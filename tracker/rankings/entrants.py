@@ -3,14 +3,15 @@
 from collections.abc import Collection, Sequence
 from typing import Any, Final
 
-from django.db.models import Case, Exists, F, OuterRef, QuerySet, Subquery, When
+from django.db.models import Case, Exists, F, IntegerField, OuterRef, QuerySet, Subquery, When
+from django.db.models.functions import Cast
 
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.models import RatedSeat, Standing
 from tracker.rankings.rating.tallies import SCORE_FIELDS
 from tracker.rankings.rows import SCORE_SUMS
 
-Entrant = tuple[int, str, bool, float, float, int]
+Entrant = tuple[int, str, int, float, float, int]
 """A player's id, then the state that `make_row` takes."""
 PLAYER: Final = 0
 NAME: Final = 1
@@ -42,7 +43,8 @@ def read_entrants(selection: LeaderboardFilter) -> list[Entrant]:
             Case(When(played_on__lte=last_day, then=F(f)), default=Subquery(until.values(f)[:1]))
             for f in state
         ]
-    return list(standings.values_list("pk", "player__name", "player__is_retired", *state))
+    retired = Cast("player__is_retired", IntegerField())  # a boolean is converted row by row
+    return list(standings.values_list("pk", "player__name", retired, *state))
 
 
 def read_scores(selection: LeaderboardFilter, players: Collection[int] | None = None) -> Scores:

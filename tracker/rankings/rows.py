@@ -85,7 +85,7 @@ def make_row(player: int, score: Sequence[int], *state: Any) -> Row:
         *score,
         player=player,
         name=name,
-        retired=retired,
+        retired=bool(retired),
         rating=rating_of(mean),
         deviation=deviation_of(variance),
         rated_plays=number,
