@@ -8,6 +8,11 @@ def renew_revision(club: Club) -> None:
     Club.objects.filter(pk=club.pk).update(revision=club.revision)
 
 
+def reread_revision(club: Club) -> None:
+    stored = Club.objects.filter(pk=club.pk).values_list("revision", flat=True)
+    club.revision = next(iter(stored.order_by()), club.revision)
+
+
 def renew_all_revisions(**signal: object) -> None:
     for club in list(Club.objects.only("pk")):
         renew_revision(club)

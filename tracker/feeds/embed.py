@@ -10,11 +10,13 @@ from tracker.clubs.models import Club
 from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import table_of
 from tracker.rankings.views.bad_filters import refuse_bad_filter
+from tracker.storage.snapshots import snapshot
 from tracker.web.numbers import whole_number
 
 EMBEDDED_ROWS = 10
 
 
+@snapshot()
 @club_view()
 def embed(request: ClubRequest, club: Club) -> HttpResponse:
     selection = LeaderboardFilter(request.GET, club=club)

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from typing import TypeVar, cast
 
 from django.core.cache import cache
+from django.db import connection
 
 from tracker.clubs.models import Club
+from tracker.clubs.revisions import reread_revision
 from tracker.storage.snapshots import snapshot
 
 Value = TypeVar("Value")
@@ -19,8 +21,14 @@ def remembered(club: Club, question: object, work_out: Callable[[], Value]) -> V
     That is safe, because the key holds the club's revision, which every request reads afresh.
     """
     digest = hashlib.sha256(ascii(question).encode()).hexdigest()
-    key = f"{club.pk}:{club.revision}:{club.today()}:{digest}"
-    if (value := cache.get(key)) is None:
+    if (value := cache.get(_key(club, digest))) is None:
+        is_outermost = not connection.in_atomic_block
         with snapshot():  # or a change that came meanwhile would be in part of the answer
-            cache.set(key, value := work_out())
+            if is_outermost:
+                reread_revision(club)
+            cache.set(_key(club, digest), value := work_out())
     return cast(Value, value)
+
+
+def _key(club: Club, digest: str) -> str:
+    return f"{club.pk}:{club.revision}:{club.today()}:{digest}"

@@ -9,7 +9,10 @@ from django.db import connection, transaction
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Make every read inside see the same moment, without holding up a writer."""
+    """Make every read inside see the same moment, without holding up a writer.
+
+    It also serves as a decorator, for a view that only reads.
+    """
     with ExitStack() as stack:
         if connection.in_atomic_block:
             pass

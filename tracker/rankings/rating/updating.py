@@ -15,13 +15,14 @@ from django.db.models import Min, Q
 from django.utils import timezone
 
 from tracker.clubs.models import Club
-from tracker.clubs.revisions import renew_revision
+from tracker.clubs.revisions import renew_revision, reread_revision
 from tracker.plays.models import Moment
 from tracker.plays.writing import writing
 from tracker.rankings.models import Backlog
 from tracker.rankings.rating.replay import BEGINNING, from_moment
 from tracker.rankings.rating.revising import Revision
 from tracker.rankings.rating.tables import DERIVED_MODELS
+from tracker.rankings.remembering import remembered
 from tracker.storage.snapshots import snapshot
 from tracker.web.patience import is_patient
 from tracker.work.duties import nudge
@@ -84,8 +85,14 @@ def catch_up_with_pages(club: Club) -> None:
 
     A change whose maker is still waiting is not confirmed yet, so a reader need not wait for that.
     """
-    if club.backlog.filter(is_awaited=False).exists():
+    if False in _awaited(club):
         catch_up(club)
+        reread_revision(club)  # someone else may have been quicker
+
+
+def _awaited(club: Club) -> set[bool]:
+    """For the changes in the backlog, whether their makers wait. Empty if there are none."""
+    return remembered(club, "backlog", lambda: {*club.backlog.values_list("is_awaited", flat=True)})
 
 
 def _work_off(club: Club) -> None:
@@ -131,7 +138,7 @@ def waiting_since() -> datetime | None:
 
 def is_behind(club: Club) -> bool:
     """Whether the standings are from before some change. If so, sees that they will catch up."""
-    if behind := club.backlog.exists():
+    if behind := bool(_awaited(club)):
         stand_in(rate_what_nobody_has_taken)
     return behind
 

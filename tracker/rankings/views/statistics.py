@@ -30,6 +30,7 @@ from tracker.rankings.statistics.placing import placing
 from tracker.rankings.statistics.profiles import profile
 from tracker.rankings.statistics.reasons import reasons
 from tracker.rankings.statistics.recent_form import recent_form
+from tracker.storage.snapshots import snapshot
 from tracker.web.paging import numbered_page
 
 ROWS_PER_PAGE = 50
@@ -47,6 +48,7 @@ def explanation(request: HttpRequest) -> HttpResponse:
     return render(request, "rankings/explanation.html", context)
 
 
+@snapshot()
 @club_view()
 def leaderboard_page(request: ClubRequest, club: Club) -> HttpResponse:
     selection = LeaderboardFilter(request.GET, club=club)
@@ -65,6 +67,7 @@ def leaderboard_page(request: ClubRequest, club: Club) -> HttpResponse:
     return render(request, "rankings/leaderboard.html", context)
 
 
+@snapshot()
 @club_view()
 def player_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     present_or_merged = Q(is_removed=False) | Q(merged_into__isnull=False)
@@ -92,6 +95,7 @@ def player_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     return render(request, "rankings/player.html", context)
 
 
+@snapshot()
 @club_view()
 def head_to_head_page(request: ClubRequest, club: Club) -> HttpResponse:
     asked: QueryDict = request.GET
@@ -116,6 +120,7 @@ def head_to_head_page(request: ClubRequest, club: Club) -> HttpResponse:
     return render(request, "rankings/head_to_head.html", context)
 
 
+@snapshot()
 @club_view()
 def columns_page(request: ClubRequest, club: Club) -> HttpResponse:
     selection = ColumnsFilter(request.GET, club=club)
@@ -131,6 +136,7 @@ def columns_page(request: ClubRequest, club: Club) -> HttpResponse:
     return render(request, "rankings/columns.html", context)
 
 
+@snapshot()
 @club_view()
 def night_page(request: ClubRequest, club: Club, day: date) -> HttpResponse:
     selection = Selection(request.GET, club=club)
