@@ -69,6 +69,7 @@ def test_everything_comes_back_exactly(file):
     deleted = make_season(club, "Deleted").pk
     delete_season(club.seasons.get(pk=deleted), None)
     Receipt.objects.create(key="sent", outcome="/", logged_in=club.memberships.first().user)
+    club.backlog.create(played_on=club.today(), position=1, plays=[])
     before, structure_before = everything(), structure()
     assert [name for name, rows in before.items() if not rows] == [
         "admin.LogEntry",

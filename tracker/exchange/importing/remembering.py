@@ -39,12 +39,25 @@ def to_store(club: Club, source: Source, reading: Reading) -> dict[str, Any]:
     if not reading.to_remember:
         return {}
     names = source.names
-    return {
-        "tables": [one._asdict() | {"answers": asdict(one.answers)} for one in reading.to_remember],
-        "same_as": dict(names.same_as),
-        "guests": list(names.guests),
-        "were_players": _players_among(club, [*names.same_as, *names.guests]),
-    }
+    tables = [one._asdict() | {"answers": asdict(one.answers)} for one in reading.to_remember]
+    stored: dict[str, Any] = _storable(
+        {
+            "tables": tables,
+            "same_as": dict(names.same_as),
+            "guests": list(names.guests),
+            "were_players": _players_among(club, [*names.same_as, *names.guests]),
+        }
+    )
+    return stored
+
+
+def _storable(value: Any) -> Any:
+    """An answer may be about any text at all, but PostgreSQL takes no NUL or lone surrogate."""
+    if isinstance(value, str):
+        return value.replace("\0", "").encode(errors="replace").decode()
+    if isinstance(value, dict):
+        return {_storable(key): _storable(one) for key, one in value.items()}
+    return list(map(_storable, value)) if isinstance(value, list | tuple) else value
 
 
 def _names(club: Club, stored: dict[str, Any]) -> NameAnswers:
