@@ -69,6 +69,15 @@ def test_a_page_leaves_the_earlier_standings_marked_and_takes_plays(club, plays,
     assert "being updated" not in web.get("/c/crag/").text
 
 
+def test_a_corrected_play_never_shows_the_ratings_of_its_old_result(club, plays, web, api):
+    with mock.patch.object(updating, "catch_up"):
+        turn_round(plays[0])
+    assert "Rating to follow" in web.get(plays[0].get_absolute_url()).text
+    assert "Rating to follow" not in web.get(plays[1].get_absolute_url()).text
+    winner = api.get(f"/api/v1/clubs/crag/plays/{plays[0].pk}/").json()["players"][0]
+    assert winner["rating_change"] > 0
+
+
 def test_the_api_waits_for_a_pages_change_but_not_for_another_programs(club, plays, api):
     before = api.get(BOARD).json()
     with mock.patch.object(updating, "catch_up"):  # still at work on it

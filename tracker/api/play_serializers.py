@@ -7,10 +7,11 @@ from rest_framework import serializers
 
 from games.variants import VARIANTS
 from tracker.api.parsing import StrictSerializer
+from tracker.clubs.revisions import reread_revision
 from tracker.plays.drafts import FACTS, PlayDraft, SeatDraft
 from tracker.plays.models import Action, Kind, Play
 from tracker.plays.privacy import for_strangers
-from tracker.rankings.rating.updating import catch_up
+from tracker.rankings.rating.updating import catch_up, is_unrated
 from tracker.rankings.statistics.rated_plays import with_rated_seats
 
 _LONGEST_LIST = 50  # far past any valid play; it keeps the refusal of a huge one short
@@ -60,8 +61,10 @@ class PlaySerializer(StrictSerializer):
     players = SeatSerializer(source="seats", many=True, max_length=_LONGEST_LIST)  # type: ignore[call-arg]
 
     def to_representation(self, play: Play) -> dict[str, Any]:
-        if any(getattr(seat, "win_chance", 0) is None for seat in play.seats.all()):
+        is_unseen = any(getattr(seat, "win_chance", 0) is None for seat in play.seats.all())
+        if is_unseen or is_unrated(play):
             catch_up(play.club)  # it came with a long change that is still being rated
+            reread_revision(play.club)
             play = with_rated_seats(Play.objects.filter(pk=play.pk)).first() or play
         data: dict[str, Any] = super().to_representation(play)
         return data if self.context["access"].is_member else for_strangers(Kind.PLAY, data)

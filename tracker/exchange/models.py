@@ -55,12 +55,14 @@ class Import(models.Model):
     def contents(self) -> str:
         """What undoing it takes back, in words."""
         counted = [
-            (self.added, ngettext("%d play", "%d plays", self.added)),
-            (self.seasons, ngettext("%d season", "%d seasons", self.seasons)),
-            (self.live_games, ngettext("%d live game", "%d live games", self.live_games)),
-            (self.corrected, ngettext("%d correction", "%d corrections", self.corrected)),
+            (self.added, ngettext("%s play", "%s plays", self.added)),
+            (self.seasons, ngettext("%s season", "%s seasons", self.seasons)),
+            (self.live_games, ngettext("%s live game", "%s live games", self.live_games)),
+            (self.corrected, ngettext("%s correction", "%s corrections", self.corrected)),
         ]
-        parts = [wording % count for count, wording in counted if count] or [counted[0][1] % 0]
+        parts = [wording % f"{count:,}" for count, wording in counted if count] or [
+            counted[0][1] % 0
+        ]
         return str(get_text_list([*parts], gettext("and")))
 
 

@@ -22,7 +22,7 @@ from tracker.exchange.importing import progress, running
 from tracker.exchange.importing.job import tidy_file_name
 from tracker.exchange.importing.report import HasMistakes, ImportReport, PreviewOutdated
 from tracker.exchange.joining import join_pages
-from tracker.exchange.models import Upload
+from tracker.exchange.models import Import, Upload
 from tracker.exchange.reading import MAX_BYTES_IN_BROWSER, OpenQuestions, Source
 from tracker.exchange.views.previewing import preview_context
 from tracker.web.body_limits import accepts_body
@@ -73,7 +73,9 @@ def preview_upload(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
             with progress.noting(pk) as tell, patience(True):
                 report = running.import_file(club, source, choices, request.user, str(upload), tell)
             club.uploads.filter(pk=pk).update(is_imported=True, content=b"")
-            messages.success(request, _outcome(report))
+            # A second tap finds nothing new, since the first has just brought it all in.
+            own = club.imports.filter(file_name=str(upload), at__gte=upload.at, is_undone=False)
+            messages.success(request, _outcome(report.record or own.defer("made").last()))
             return redirect("leaderboard", club.slug)
     except OpenQuestions as asked:
         report = ImportReport.of_questions(asked)
@@ -108,8 +110,8 @@ def _keep_upload(request: ClubRequest, club: Club) -> Upload:
     return club.uploads.create(file_name=tidy_file_name(files[0].name), content=source.file.read())
 
 
-def _outcome(report: ImportReport) -> str:
-    if not report.record:
+def _outcome(record: Import | None) -> str:
+    if not record:
         return _("Nothing new, so nothing has changed.")
     message = _("%(what)s imported. You can undo it under “Import and export”.")
-    return message % {"what": report.record.contents}
+    return message % {"what": record.contents}

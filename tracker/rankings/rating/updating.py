@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from tracker.clubs.models import Club
 from tracker.clubs.revisions import renew_revision, reread_revision
-from tracker.plays.models import Moment
+from tracker.plays.models import Moment, Play
 from tracker.plays.writing import writing
 from tracker.rankings.models import Backlog
 from tracker.rankings.rating.replay import BEGINNING, from_moment
@@ -141,6 +141,15 @@ def is_behind(club: Club) -> bool:
     if behind := bool(_awaited(club)):
         stand_in(rate_what_nobody_has_taken)
     return behind
+
+
+def is_unrated(play: Play) -> bool:
+    """Whether the ratings that are stored for a play, if any, are of an earlier version of it."""
+    club = play.club
+    if not _awaited(club):
+        return False
+    listed = remembered(club, "unrated", lambda: [*club.backlog.values_list("plays", flat=True)])
+    return any(plays is None or play.pk in plays for plays in listed)
 
 
 def rebuild_rankings(club: Club) -> None:

@@ -14,7 +14,7 @@ from tracker.plays.models import Play
 from tracker.plays.privacy import for_strangers
 from tracker.rankings.filters import PlayFilter, offer_players
 from tracker.rankings.leaderboard import after_play
-from tracker.rankings.rating.updating import is_behind
+from tracker.rankings.rating.updating import is_behind, is_unrated
 from tracker.rankings.statistics.rated_plays import with_rated_seats
 from tracker.web.paging import page_after
 
@@ -40,7 +40,7 @@ def deleted_play_list(request: ClubRequest, club: Club) -> HttpResponse:
 @club_view()
 def play_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     play = get_object_or_404(with_rated_seats(Play.with_deleted.all()), club=club, pk=pk)
-    member = request.access.is_member
+    play.club, member = club, request.access.is_member
     if play.is_deleted and not member:
         raise Http404
     replay = None if play.is_deleted else replay_of(play, request.GET.get("step", ""))
@@ -56,6 +56,7 @@ def play_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         "steps": steps_of(play) if member else [],
         "facts": facts_of(play) if member else for_strangers("play", facts_of(play)),
         "replay": replay,
+        "is_unrated": is_unrated(play),
         "moves": after_play(play)
         if member and "saved" in request.GET and not is_behind(club)
         else [],
