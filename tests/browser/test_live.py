@@ -237,6 +237,7 @@ def test_two_phones_play_their_own_seats_and_follow_a_rematch_with_the_tv(server
     ada.get_by_label("Real dice").check()
     button(ada, "Start the game").click()
     expect(ada.get_by_text("It is Ben’s turn.")).to_be_visible()
+    ada.wait_for_load_state()  # the text is there before the script that takes keys
     ada.keyboard.type("1")
     expect(notices(ada)).to_contain_text("Not applied: 1")
     expect(tv).to_have_url(f"{ada.url}?watch")

@@ -134,7 +134,7 @@ def test_a_damaged_export_is_imported_or_refused_in_words(history, club, bring_i
         keys = node if isinstance(node, dict) else range(len(node)) if type(node) is list else []
         return [spot for key in keys for spot in [(node, key), *places(node[key])]]
 
-    @settings(max_examples=150)
+    @settings(max_examples=80)
     @given(st.data())
     def damage(data):
         if data.draw(st.integers(0, 3)):

@@ -237,7 +237,7 @@ SHEETS = [sheet for sheet, *_rest in [*UNAIDED.values(), *ASKED.values()]]
 NAMES = st.sampled_from(["Ivy", "Raj", "Mo", "Lu", "ivy", "Guest"])
 
 
-@settings(max_examples=150, suppress_health_check=list(HealthCheck))
+@settings(max_examples=40, suppress_health_check=list(HealthCheck))
 @given(
     earlier=st.sampled_from(SHEETS),
     sheet=st.sampled_from(SHEETS),

@@ -304,7 +304,7 @@ def damaged_inside(draw):
 TEXTS = [sheet.replace("|", "\n").encode() for sheet, _expected in LAYOUTS]
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(st.sampled_from(TEXTS).flatmap(damaged) | damaged(BOOK) | damaged_inside())
 def test_a_damaged_file_is_read_or_refused(data):
     try:

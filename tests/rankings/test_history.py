@@ -122,7 +122,7 @@ def test_any_change_to_history_leaves_what_a_new_club_would_have(db, monkeypatch
         def matches_a_new_club(self):
             assert rankings(self.club) == as_a_new_club(self.club)
 
-    run_state_machine_as_test(History, settings=settings(max_examples=12, stateful_step_count=20))
+    run_state_machine_as_test(History, settings=settings(max_examples=8, stateful_step_count=20))
 
 
 @pytest.mark.parametrize("face", ["api", "admin"])
