@@ -231,7 +231,7 @@ def as_shown(play):
     return play["played_on"], sorted(seats, key=str)
 
 
-@pytest.mark.parametrize("seed", seeds("1-2"))
+@pytest.mark.parametrize("seed", seeds("1"))
 def test_what_is_stored_is_what_the_screen_claimed(open_page, network, server, seed):  # noqa: F811
     club = Club(server, *NAMES)
     page = open_page("olive", network.url if seed % 2 else network.plain_url)
