@@ -20,7 +20,7 @@ class ClubSerializer(StrictSerializer, serializers.ModelSerializer):
     class Meta:
         model = Club
         fields = [
-            *("slug", "name", "timezone", "public", "simulated"),
+            *("slug", "name", "timezone", "language", "public", "simulated"),
             *("ranked_by", "seasons_ranked_by", "champion_min_plays"),
         ]
         extra_kwargs = {"champion_min_plays": {"max_value": 32767}}

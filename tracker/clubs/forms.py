@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from tracker.clubs.models import Club, Membership, Token
@@ -37,6 +38,7 @@ class NewClubForm(forms.ModelForm):
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
         self.instance.slug = free_slug(name)
+        self.instance.language = get_language()
         return name
 
 
@@ -46,6 +48,7 @@ class ClubForm(StaleCheckedForm, forms.ModelForm):
         fields = [
             "name",
             "timezone",
+            "language",
             "is_public",
             "ranked_by",
             "seasons_ranked_by",
@@ -53,6 +56,13 @@ class ClubForm(StaleCheckedForm, forms.ModelForm):
         ]
         widgets = {"timezone": ZoneSelect}
         help_texts = {"timezone": ZONE_HELP}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["language"].required = False  # a page from before languages sends none
+
+    def clean_language(self) -> str:
+        return str(self.cleaned_data["language"] or self.instance.language)
 
 
 class DeleteClubForm(forms.Form):

@@ -46,6 +46,11 @@ def validate_time_zone(name: str) -> None:
         raise ValidationError(message, code="invalid", params={"name": name})
 
 
+def languages() -> list[tuple[str, str]]:
+    """A function, so that adding a language needs no migration."""
+    return list(settings.LANGUAGES)
+
+
 class Role(models.TextChoices):
     MEMBER = "member", _("Member")
     OWNER = "owner", _("Owner")
@@ -90,6 +95,13 @@ class Club(models.Model):
         default="UTC",
         validators=[validate_time_zone],
         help_text=_("Decides which day “today” is."),
+    )
+    language = models.CharField(
+        _("language of chat posts"),
+        max_length=10,
+        choices=languages,
+        default="en-gb",
+        help_text=_("Pages are in each reader's own language."),
     )
     is_public = models.BooleanField(
         _("public"),
