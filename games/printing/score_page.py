@@ -31,6 +31,7 @@ _HAIRLINE = "#b5aaa3"
 _COLUMN_PITCH = 7 * MM
 _TICK_WIDTH = 13 * MM
 _COUNT_WIDTH = 25 * MM
+_LEAST_GAP = 2 * MM
 
 
 def draw_score_page(sheet: Sheet) -> None:
@@ -80,12 +81,16 @@ def _draw_variants(sheet: Sheet, left: float, right: float) -> None:
     sheet.text(question, (left, baseline), 8.5, BOLD)
     left += sheet.width_of(question, 8.5, BOLD)
     names = [sheet.say(variant.name) for variant in VARIANTS.values()]
-    widths = [lead + sheet.width_of(name, 8.5) for name in names]
+    widths = [sheet.width_of(name, 8.5) for name in names]
+    # Longer names, or more of them, share what the boxes and the least gaps leave.
+    room = right - left - len(names) * lead - (len(names) + 0.5) * _LEAST_GAP
+    scale = min(1, room / sum(widths))
+    widths = [lead + scale * width for width in widths]
     gap = (right - left - sum(widths)) / (len(names) + 0.5)
     for name, width in zip(names, widths, strict=True):
         left += gap
         _draw_tick_box(sheet, (left + 1.8 * MM, baseline + 1.05 * MM), 3.6 * MM)
-        sheet.text(name, (left + lead, baseline), 8.5)
+        sheet.text(name, (left + lead, baseline), 8.5, room=width - lead)
         left += width
 
 
@@ -103,7 +108,8 @@ def _draw_seats(sheet: Sheet, width: float, height: float) -> None:
         (_("Columns claimed"), count, columns),
         (_("Which columns? Circle them"), columns, width),
     ):
-        sheet.text(sheet.say(heading), ((left + right) / 2, -3.45 * MM), 7.5, BOLD, align=0.5)
+        middle = (left + right) / 2, -3.45 * MM
+        sheet.text(sheet.say(heading), middle, 7.5, BOLD, align=0.5, room=right - left - 1 * MM)
         sheet.line((left, 0), (left, -height), _HAIRLINE, weight=0.4)
 
     pitch = (height - _HEADINGS_HEIGHT) / MAX_PLAYERS

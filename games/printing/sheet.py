@@ -3,13 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from math import cos, pi, sin
+from threading import Lock
 
 from reportlab.lib.units import inch
 from reportlab.lib.utils import simpleSplit
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from games.geometry import Point
+from games.lettering import BOLD_FILE, PLAIN_FILE, drawable, fitted
 from games.messages import Message
 from games.messages import gettext_noop as _
 
@@ -24,11 +29,25 @@ INK = "#261d19"
 MUTED = "#6b5d55"
 WHITE = "#ffffff"
 
-PLAIN = "Helvetica"
-BOLD = "Helvetica-Bold"
+PLAIN = "Roboto"
+BOLD = "Roboto-Bold"
 
 _LEADING = 1.2
 _MARK_DOTS = ((-0.46, -0.42), (0, -0.42), (0.46, -0.42), (-0.23, 0.02), (0.23, 0.02))
+
+
+class _SharedFont(TTFont):
+    """Embedding moves about in the font's file, so two threads must not do it at once."""
+
+    _embedding = Lock()
+
+    def addObjects(self, doc: object) -> None:  # noqa: N802
+        with self._embedding:
+            super().addObjects(doc)
+
+
+registerFont(_SharedFont(PLAIN, PLAIN_FILE))
+registerFont(_SharedFont(BOLD, BOLD_FILE))
 
 
 def regular_polygon(sides: int, radius: float, *, corner_up: bool = False) -> list[Point]:
@@ -104,7 +123,7 @@ class Sheet:
 
     def width_of(self, words: str, size: float, font: str = PLAIN) -> float:
         """The width that the words would take on one line."""
-        return float(self.canvas.stringWidth(words, font, size))
+        return float(self.canvas.stringWidth(drawable(words), font, size))
 
     def text(
         self,
@@ -114,8 +133,15 @@ class Sheet:
         font: str = PLAIN,
         colour: str = INK,
         align: float = 0,
+        room: float | None = None,
     ) -> None:
-        """One line. `align` is the share of it that lies left of `start`."""
+        """One line. `align` is the share of it that lies left of `start`.
+
+        Words wider than `room` are set smaller, and cut short if that is not enough.
+        """
+        words = drawable(words)
+        if room is not None:
+            words, size = fitted(words, size, room, partial(self.width_of, font=font))
         self.canvas.setFont(font, size)
         self.canvas.setFillColor(colour)
         shift = align * self.width_of(words, size, font)
@@ -143,9 +169,11 @@ class Sheet:
             self.circle((0, 2.25 * MM), 0.95 * MM, fill=GOLD)
         baseline, right = top - 7.4 * MM, self.width - margin
         self.text("Topout", (margin + 12 * MM, baseline), 21, BOLD)
-        self.text(about, (margin, top - 15 * MM), 9, colour=MUTED)
-        self.text(title, (right, baseline), 21, BOLD, RED, align=1)
-        self.text(advice, (right, top - 15 * MM), 9, colour=MUTED, align=1)
+        self.text(title, (right, baseline), 21, BOLD, RED, align=1, room=right - margin - 44 * MM)
+        room = right - margin - 5 * MM
+        taken = min(self.width_of(about, 9), max(room / 2, room - self.width_of(advice, 9)))
+        self.text(about, (margin, top - 15 * MM), 9, colour=MUTED, room=taken)
+        self.text(advice, (right, top - 15 * MM), 9, colour=MUTED, align=1, room=room - taken)
 
     def masthead(self, players: int, top: float) -> None:
         """Head a page of the board with the name and the number of players."""

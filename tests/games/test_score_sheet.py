@@ -3,6 +3,7 @@ from itertools import pairwise
 
 import pytest
 from pypdf import PdfReader
+from reportlab.pdfgen.canvas import Canvas
 
 from games.board import COLUMNS
 from games.printing import PAPERS, printable_score_sheet
@@ -46,6 +47,23 @@ def test_the_wording_can_be_translated():
     german = {"Won": "Gewonnen", "Jumping": "Springen"}
     text = only_page(translate=lambda wording: german.get(wording, wording)).extract_text()
     assert (text.count("Gewonnen"), text.count("Springen")) == (4, 4)
+
+
+@pytest.mark.parametrize("times", [2, 3, 20])
+def test_long_variant_names_keep_to_their_line(times, monkeypatch):
+    drawn, draw = [], Canvas.drawString
+
+    def note(canvas, x, y, words):
+        if words.startswith("Ж"):
+            drawn.append((x, x + canvas.stringWidth(words)))
+        draw(canvas, x, y, words)
+
+    monkeypatch.setattr(Canvas, "drawString", note)
+    longer = {variant.name: "Ж" + variant.name * times for variant in VARIANTS.values()}
+    assert "Ж" in only_page(translate=lambda wording: longer.get(wording, wording)).extract_text()
+    line = drawn[: len(VARIANTS)]
+    assert all(start - end > 5 * MM for (_, end), (start, _) in pairwise(line))
+    assert line[-1][1] < (210 - 2 * MARGIN - 9) * MM
 
 
 def test_an_unknown_paper_is_refused():
