@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from django.utils import timezone
 
 from tests.factories import DAY, draft, log, make_season, player
-from tracker.feeds import atom
+from tracker.feeds import atom, changes
 from tracker.plays import players, recording
 
 MIRROR = Path(__file__).parents[2] / "docs" / "mirror.py"
@@ -76,6 +76,38 @@ def test_the_feed_pages_and_always_gives_a_cursor(club, api):
     idle = api.get(f"{ROOT}changes/?since={last['cursor']}").json()
     assert (idle["results"], idle["cursor"], idle["next"]) == ([], last["cursor"], None)
     assert api.get(f"{ROOT}changes/?since=soon").json()["errors"][0]["field"] == "since"
+
+
+def test_now_skips_the_past_and_misses_nothing_after_it(club, api):
+    assert api.get(f"{ROOT}changes/?since=now").json()["cursor"] == "0"
+    log(club, "Ada", "Ben")
+    now = api.get(f"{ROOT}changes/?since=now").json()
+    assert (now["results"], now["next"]) == ([], None)
+    play = log(club, "Ben", "Ada")
+    later = api.get(f"{ROOT}changes/?since={now['cursor']}").json()["results"]
+    assert [(one["kind"], one["id"]) for one in later] == [("play", play.pk)]
+
+
+def test_newer_kinds_come_only_when_asked_for_and_upset_no_cursor(club, api, monkeypatch):
+    monkeypatch.setattr(changes, "USUAL_KINDS", ["play"])  # so that players are a newer kind
+    for names in (["Ada", "Ben"], ["Cy", "Di"]):
+        log(club, *names)
+    players.add_player(club, None, name="Eve")
+
+    def follow(query):
+        kinds, url = [], f"{ROOT}changes/?page_size=1&{query}"
+        while url:
+            page = api.get(url).json()
+            kinds, url = kinds + [one["kind"] for one in page["results"]], page["next"]
+        return kinds, page["cursor"]
+
+    kinds, cursor = follow("")
+    assert kinds == ["play", "play"]
+    assert follow(f"since={cursor}") == ([], cursor)
+    everything = ["player", "player", "play"] * 2 + ["player"]
+    assert follow("kinds=season,player")[0] == follow("kinds=player&kinds=season")[0] == everything
+    (error,) = api.get(f"{ROOT}changes/?kinds=plays").json()["errors"]
+    assert (error["field"], error["code"]) == ("kinds", "invalid_choice")
 
 
 def test_a_cursor_beyond_a_restored_history_is_gone(club, api):

@@ -1,5 +1,6 @@
 """The change log as a feed that a copy of the club can follow."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -9,12 +10,15 @@ from django.utils.translation import gettext as _
 
 from tracker.clubs.access import Access
 from tracker.exchange.models import digest
-from tracker.plays.models import Action, Change
+from tracker.plays.models import Action, Change, Kind
 from tracker.plays.privacy import for_strangers
 from tracker.web.numbers import LARGEST, whole_number
 from tracker.web.paging import bad_cursor
 
 START = "0"
+NOW = "now"
+USUAL_KINDS = (Kind.PLAY, Kind.PLAYER, Kind.SEASON)
+"""A copy written for 1.0.0 knows no others, so newer kinds are sent only to those who ask."""
 
 
 class VoidedCursor(ValidationError):
@@ -28,12 +32,17 @@ class ChangePage:
     has_more: bool
 
 
-def changes_since(access: Access, cursor: str, size: int) -> ChangePage:
+def changes_since(access: Access, cursor: str, size: int, kinds: Iterable[str] = ()) -> ChangePage:
     """A page of the club's changes after the cursor, as this visitor may see them.
 
-    Each change's `content` is what to store, or None for something to delete.
+    Each change's `content` is what to store, or None for something to delete. `kinds` are wanted
+    besides the usual ones.
     """
-    following = access.club.changes.filter(number__gt=_position(access, cursor)).order_by("number")
+    log = access.club.changes.order_by("number")
+    if cursor == NOW:
+        last = log.values_list("number", "at").last()
+        return ChangePage([], _cursor(*last) if last else START, has_more=False)
+    following = log.filter(number__gt=_position(access, cursor), kind__in=[*USUAL_KINDS, *kinds])
     found = list(following.select_related("user")[: size + 1])
     changes = found[:size]
     shown = changes if access.is_member else _latest_of_each(changes)
