@@ -45,7 +45,7 @@ def api_as(user, **token_options):
     return APIClient(headers={"Authorization": f"Bearer {issue_token(user, **token_options)}"})
 
 
-def draft(*names, on=DAY, variant="standard", location="", notes="", **detail):
+def draft(*names, on=DAY, variant="standard", location="", notes="", rated=True, **detail):
     """`draft("Ada", "Ben")` has Ada win; `draft(Ada=[6, 7, 8], Ben=2)` gives columns or counts."""
     seats = [
         name if isinstance(name, SeatDraft) else SeatDraft(name, winner=index == 0)
@@ -54,7 +54,7 @@ def draft(*names, on=DAY, variant="standard", location="", notes="", **detail):
     for name, claimed in detail.items():
         field = "columns" if isinstance(claimed, list) else "columns_claimed"
         seats.append(SeatDraft(name, **{field: claimed}))
-    return PlayDraft(seats, on, variant, location, notes)
+    return PlayDraft(seats, on, variant, location, notes, rated=rated)
 
 
 def log(club, *names, by=None, **options):
@@ -83,8 +83,8 @@ def form_data(*seats, **fields):
 
 
 def admin_data(club, *seats, **fields):
-    data = {"club": club.pk, "played_on": DAY.isoformat(), "variant": "standard", **fields}
-    data |= {"seats-TOTAL_FORMS": len(seats), "seats-INITIAL_FORMS": 0}
+    data = {"club": club.pk, "played_on": DAY.isoformat(), "variant": "standard", "rated": "on"}
+    data |= fields | {"seats-TOTAL_FORMS": len(seats), "seats-INITIAL_FORMS": 0}
     for number, seat in enumerate(seats):
         for name, value in seat.items():
             text = " ".join(map(str, value)) if isinstance(value, list) else value

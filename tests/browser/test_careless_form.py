@@ -125,7 +125,7 @@ class Person:
             unfold(self.page, "Which columns?")
             for number in self.random.sample(range(2, 13), 3):
                 column(self.page, winner, number)
-        unfold(self.page, "Location and notes")
+        unfold(self.page, "Location, notes")
         self.page.get_by_label("Notes").fill(note)
 
     def fumble(self):

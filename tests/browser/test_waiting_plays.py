@@ -187,7 +187,7 @@ def test_a_play_with_no_winner_is_pointed_out_among_many(page):
 def test_what_a_refused_page_came_with_stays_out_of_the_next_play(page, network):
     network.heal()
     enter(page, Ada=3, Ben=3)
-    unfold(page, "Location and notes")
+    unfold(page, "Location, notes")
     page.get_by_label("Notes").fill("Close")
     with page.expect_navigation():  # as if the script had not loaded
         page.locator("#play-form").evaluate("form => HTMLFormElement.prototype.submit.call(form)")

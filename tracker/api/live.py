@@ -68,6 +68,7 @@ class StartSerializer(StrictSerializer):
     players = serializers.ListField(child=SeatField(), max_length=50, help_text="In turn order.")
     variant = serializers.ChoiceField(list(VARIANTS), default=STANDARD.slug)
     mode = serializers.ChoiceField(Mode.choices, default=Mode.TABLE)
+    rated = serializers.BooleanField(default=True, help_text="False for a friendly.")
     hide_odds = serializers.BooleanField(default=False, help_text="On the game's page.")
     hide_sums = serializers.BooleanField(default=False, help_text="On the game's page.")
 
@@ -113,6 +114,7 @@ class LiveGameSerializer(serializers.Serializer):
     version = serializers.IntegerField(source="game.version")
     variant = serializers.ChoiceField(list(VARIANTS), source="game.variant_id")
     mode = serializers.ChoiceField(Mode.choices)
+    rated = serializers.BooleanField(source="game.is_rated")
     status = serializers.ChoiceField(Status.choices, source="game.status")
     played_on = serializers.DateField(source="game.played_on")
     seat = serializers.IntegerField(source="position.seat", help_text="Whose turn, from 0.")

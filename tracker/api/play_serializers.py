@@ -37,8 +37,10 @@ class SeatSerializer(StrictSerializer):
         child=serializers.IntegerField(), required=False, allow_null=True, max_length=_LONGEST_LIST
     )
     turn_order = _number(help_text="1 for whoever started.")
-    win_chance = serializers.FloatField(read_only=True, help_text="As predicted before the play.")
-    rating_change = serializers.FloatField(read_only=True)
+    win_chance = serializers.FloatField(
+        read_only=True, help_text="As predicted before the play. In a friendly, an even share."
+    )
+    rating_change = serializers.FloatField(read_only=True, help_text="0 in a friendly.")
 
     def validate(self, attrs: dict[str, Any]) -> SeatDraft:
         person = attrs.pop("player", {})
@@ -55,6 +57,9 @@ class PlaySerializer(StrictSerializer):
     variant = serializers.ChoiceField(list(VARIANTS), source="variant_id", required=False)
     location = serializers.CharField(required=False, allow_blank=True, help_text="For members.")
     notes = serializers.CharField(required=False, allow_blank=True, help_text="For members.")
+    rated = serializers.BooleanField(
+        required=False, help_text="False for a friendly: listed, but never counted."
+    )
     places_assigned = serializers.BooleanField(
         required=False, help_text="When false, any places sent are ignored and derived anew."
     )
@@ -62,11 +67,13 @@ class PlaySerializer(StrictSerializer):
 
     def to_representation(self, play: Play) -> dict[str, Any]:
         is_unseen = any(getattr(seat, "win_chance", 0) is None for seat in play.seats.all())
-        if is_unseen or is_unrated(play):
+        if (play.rated and is_unseen) or is_unrated(play):
             catch_up(play.club)  # it came with a long change that is still being rated
             reread_revision(play.club)
             play = with_rated_seats(Play.objects.filter(pk=play.pk)).first() or play
         data: dict[str, Any] = super().to_representation(play)
+        for seat in [] if play.rated else data["players"]:  # programs count on numbers here
+            seat.update(win_chance=1 / play.player_count, rating_change=0.0)
         return data if self.context["access"].is_member else for_strangers(Kind.PLAY, data)
 
     def draft(self, base: PlayDraft) -> PlayDraft:

@@ -21,12 +21,16 @@ class EventInline(admin.TabularInline):
 class LiveGameAdmin(ReadOnlyAdmin):
     list_display = ["__str__", "club", "seated", "mode", "status", "version"]
     list_filter = ["status", "mode", "club"]
-    fields = ["club", "played_on", "seated", "variant", "mode", "status", "play"]
+    fields = ["club", "played_on", "seated", "variant", "mode", "is_rated", "status", "play"]
     search_fields = ["seats__player__name__holds"]
     inlines = [EventInline]
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return LiveGame.objects.select_related("club").with_seats()
+
+    @admin.display(description=_("rated"), boolean=True)
+    def is_rated(self, game: LiveGame) -> bool:
+        return game.is_rated
 
     @admin.display(description=_("players"))
     def seated(self, game: LiveGame) -> str:

@@ -22,6 +22,25 @@ class DisplayForm(forms.Form):
 class StartForm(FormWithSeats, DisplayForm):
     mode = forms.ChoiceField(choices=Mode.choices, initial=Mode.TABLE, widget=forms.RadioSelect)
     variant = forms.ChoiceField(label=_("Variant"), choices=variant_choices, initial=STANDARD.slug)
+    rated = forms.ChoiceField(
+        choices=[
+            ("", _("Rated, unless the app rolls")),
+            ("yes", _("Rated")),
+            ("no", _("A friendly")),
+        ],
+        initial="",
+        required=False,
+        widget=forms.RadioSelect,
+    )
+
+    def clean_rated(self) -> bool:
+        chosen = self.cleaned_data["rated"]
+        return chosen == "yes" if chosen else is_usually_rated(self.cleaned_data.get("mode"))
+
+
+def is_usually_rated(mode: str | None) -> bool:
+    """A game in which the app rolls is mostly practice."""
+    return mode != Mode.APP
 
 
 class SeatsForm(forms.Form):

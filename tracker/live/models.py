@@ -69,6 +69,7 @@ class LiveGame(models.Model):
     version = models.PositiveIntegerField(default=1, help_text=_("One more than its events."))
     hide_odds = models.BooleanField(_("hide the odds"), default=False)
     hide_sums = models.BooleanField(_("hide the sums"), default=False)
+    rated = models.BooleanField(_("rated"), default=True)
     # Kept when the winning stop is undone, so that winning again brings the same play back.
     play = models.OneToOneField(Play, models.CASCADE, null=True, related_name="live_game")
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
@@ -119,6 +120,11 @@ class LiveGame(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.status in (Status.WON, Status.LOGGED)
+
+    @property
+    def is_rated(self) -> bool:
+        """As it was started, until it has a play, which then has the last word."""
+        return self.play.rated if self.play else self.rated
 
     @property
     def result(self) -> Play | None:

@@ -51,6 +51,7 @@ def start_game(
     user: User | None,
     *,
     rematch_of: LiveGame | None = None,
+    rated: bool = True,
     **display: bool,
 ) -> LiveGame:
     """Start a live game, with the seats in turn order.
@@ -64,7 +65,7 @@ def start_game(
         running = rematch_of and _reread(rematch_of).running_rematch
         if running and set(running.names) == {player.name for player in players}:
             return _reread(running)
-        game = LiveGame(club=club, variant_id=variant, mode=mode, **display)
+        game = LiveGame(club=club, variant_id=variant, mode=mode, rated=rated, **display)
         game.played_on, game.started_at = club.today(), timezone.now()
         store_game(writer, game, players, [])
         if rematch_of and not running:
@@ -202,7 +203,7 @@ def draft_from_board(game: LiveGame, position: Position) -> PlayDraft:
     ]
     if earlier := game.play:  # withdrawn by an undo, perhaps with notes added meanwhile
         return replace(PlayDraft(seats, **facts_of(earlier)), variant=game.variant_id)
-    return PlayDraft(seats, game.played_on, game.variant_id)
+    return PlayDraft(seats, game.played_on, game.variant_id, rated=game.rated)
 
 
 def _seat_of(player: Player) -> SeatDraft:

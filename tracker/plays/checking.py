@@ -39,13 +39,14 @@ class CheckedPlay:
         return str(self.facts["variant"])
 
     def has_result_of(self, play: Play) -> bool:
-        """Whether a stored play has this day, variant and seats, whatever else it says."""
+        """Whether a stored play counts just as this one would, whatever else it says."""
 
         def facts(finish: Finish) -> Finish:
             return finish._replace(columns=finish.columns or None)  # a count of 0 implies none
 
         return (
             (self.played_on, self.variant) == (play.played_on, play.variant_id)
+            and self.facts["rated"] == play.rated
             and self.result.places_assigned == play.places_assigned
             and {player: facts(finish) for player, finish in self.seats()}
             == {seat.player_id: facts(seat.finish) for seat in play.seats.all()}

@@ -57,6 +57,8 @@ class PlayDraft:
     location: str = ""
     notes: str = ""
     uuid: UUID | None = None
+    rated: bool = True
+    """False for a friendly, which is listed but never counted."""
 
     @classmethod
     def of(cls, play: Play) -> Self:

@@ -187,11 +187,18 @@ class PlayForm(FormWithSeats):
         required=False,
         widget=forms.Textarea({"rows": 2, "maxlength": NOTES_LENGTH}),
     )
+    # The opposite of `rated`, so that a play sent without it counts, as from an older outbox.
+    friendly = forms.BooleanField(
+        label=_("A friendly"),
+        help_text=_("For teaching or practice. It is listed, but never counted."),
+        required=False,
+    )
     version = forms.IntegerField(required=False, widget=forms.HiddenInput)
     submission = submission_field()
 
     def __init__(self, data: QueryDict | None, start: PlayDraft, version: int | None = None):
-        super().__init__(data, start.players, **asdict(start), version=version)
+        initial = asdict(start) | {"friendly": not start.rated, "version": version}
+        super().__init__(data, start.players, **initial)
         self.start = start
 
     @property
@@ -202,4 +209,5 @@ class PlayForm(FormWithSeats):
         """A fact that the form does not ask for stays as it was."""
         said = {name: self.cleaned_data[name] for name in FACTS if name in self.fields}
         said["played_on"] = said["played_on"] or self.start.played_on  # clearing it moves nothing
+        said["rated"] = not self.cleaned_data["friendly"]
         return replace(self.start, players=self.seat_drafts(), **said)

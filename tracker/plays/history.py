@@ -92,6 +92,8 @@ def _changed(labels: dict[str, str], old: dict[str, Any], new: dict[str, Any]) -
 
 
 def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
     if isinstance(value, list):
         value = " ".join(map(str, value))
     return "–" if value in (None, "") else str(value)

@@ -73,6 +73,11 @@ class Play(models.Model):
     position = models.PositiveIntegerField(_("number in the day"), editable=False)
     location = models.CharField(_("location"), max_length=LOCATION_LENGTH, blank=True)
     notes = models.TextField(_("notes"), max_length=NOTES_LENGTH, blank=True)
+    rated = models.BooleanField(
+        _("rated"),
+        default=True,
+        help_text=_("If not, it is a friendly: listed, but never counted."),
+    )
     player_count = models.PositiveSmallIntegerField(_("number of players"), editable=False)
     places_assigned = models.BooleanField(default=False, editable=False)
     version = models.PositiveIntegerField(default=1, editable=False)
@@ -88,6 +93,11 @@ class Play(models.Model):
             models.Index(fields=["club"], condition=Q(is_deleted=True), name="deleted_plays"),
             models.Index(
                 fields=["club", "variant", "played_on", "position"], name="plays_by_variant"
+            ),
+            models.Index(
+                fields=["club", "played_on", "position"],
+                condition=Q(rated=False),
+                name="friendlies",
             ),
         ]
         constraints = [
@@ -134,7 +144,8 @@ class Play(models.Model):
             + ("" if seat.columns_claimed is None else f" ({seat.columns_claimed})")
             for seat in self.seats.all()
         )
-        return f"{self.played_on}, {gettext(self.rules.name)}: {', '.join(seats)}"
+        kind = [gettext(self.rules.name), *([] if self.rated else [gettext("friendly")])]
+        return f"{self.played_on}, {', '.join(kind)}: {', '.join(seats)}"
 
 
 class Seat(models.Model):

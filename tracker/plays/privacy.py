@@ -6,7 +6,7 @@ from typing import Any
 PUBLIC = {
     "play": {
         *("id", "uuid", "version", "played_on", "position", "variant"),
-        *("places_assigned", "players"),
+        *("rated", "places_assigned", "players"),
     },
     "seat": {
         *("player", "name", "guest", "winner", "place", "columns_claimed", "columns"),

@@ -198,6 +198,7 @@ def _live_game(where: str, record: Any, people: People) -> FoundLiveGame:
         "played_on": _parsed(record, "played_on", date.fromisoformat),
         "variant_id": _parsed(record, "variant", VARIANTS.__getitem__).slug,
         "mode": _parsed(record, "mode", Mode),
+        "rated": _get(record, "rated", bool, True),
         "status": _parsed(record, "status", Status),
         "hide_odds": _get(record, "hide_odds", bool, False),
         "hide_sums": _get(record, "hide_sums", bool, False),

@@ -57,6 +57,7 @@ def _live_game(game: LiveGame) -> dict[str, Any]:
         "played_on": game.played_on,
         "variant": game.variant_id,
         "mode": game.mode,
+        "rated": game.rated,
         "status": game.status,
         "hide_odds": game.hide_odds,
         "hide_sums": game.hide_sums,

@@ -8,7 +8,7 @@ from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Role
 from tracker.clubs.unsent import kept_through_login, take_unsent
 from tracker.live import scoring
-from tracker.live.forms import StartForm
+from tracker.live.forms import StartForm, is_usually_rated
 from tracker.live.models import LiveGame, Status
 from tracker.plays.drafts import SeatDraft
 from tracker.plays.picking import picker
@@ -56,6 +56,7 @@ def _start_form(data: QueryDict | None, earlier: LiveGame | None) -> StartForm:
         return StartForm(data, [])
     first, *others = (SeatDraft.again(one) for one in earlier.players if not one.merged_into_id)
     display = {"hide_odds": earlier.hide_odds, "hide_sums": earlier.hide_sums}
-    return StartForm(
-        data, [*others, first], mode=earlier.mode, variant=earlier.variant_id, **display
-    )
+    options = {"mode": earlier.mode, "variant": earlier.variant_id, **display}
+    if earlier.is_rated != is_usually_rated(earlier.mode):
+        options["rated"] = "yes" if earlier.is_rated else "no"
+    return StartForm(data, [*others, first], **options)

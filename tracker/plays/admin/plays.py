@@ -48,7 +48,7 @@ class StateFilter(admin.SimpleListFilter):
 
     def choices(self, changelist: Any) -> Iterator[Any]:
         default, *others = super().choices(changelist)
-        yield from [{**default, "display": _("Counted")}, *others]
+        yield from [{**default, "display": _("Not deleted")}, *others]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Play]) -> QuerySet[Play]:
         return queryset.filter(is_deleted=self.value() == "deleted")
@@ -69,8 +69,8 @@ class PlayerCountFilter(admin.SimpleListFilter):
 class PlayAdmin(ClubDataAdmin):
     form = PlayAdminForm
     readonly_fields = ["result", "history"]
-    list_display = ["played_on", "position", "club", "result", "variant", "location"]
-    list_filter = ["club", "variant", PlayerCountFilter, "played_on", StateFilter]
+    list_display = ["played_on", "position", "club", "result", "variant", "rated", "location"]
+    list_filter = ["club", "variant", "rated", PlayerCountFilter, "played_on", StateFilter]
     list_select_related = ["club", "variant"]
     search_fields = ["seats__player__name__holds", *TEXTS]
     ordering = ["-id"]  # latest logged first; no index orders the dates of all clubs together
@@ -161,7 +161,7 @@ class PlayAdmin(ClubDataAdmin):
 
     @admin.action(description=_("Restore deleted plays"), permissions=["change"])
     def restore(self, request: HttpRequest, queryset: QuerySet[Play]) -> None:
-        with self.all_or_nothing(request, _("The plays are back, and count again.")) as said:
+        with self.all_or_nothing(request, _("The plays are back.")) as said:
             for play in queryset:
                 said.append(recording.restoring_notice(play))
                 recording.restore_play(play, author(request))

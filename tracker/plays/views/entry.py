@@ -78,6 +78,7 @@ class LogPlay(PlayFormView):
         if not (earlier := self.club.plays.with_seats().filter(pk=number or 0).first()):
             return PlayDraft([], today)
         night = PlayDraft([], earlier.played_on, earlier.variant_id, earlier.location)
+        night = replace(night, rated=earlier.rated)
         if "rematch" not in query:
             return night
         location = night.location if (today - earlier.played_on).days <= 1 else ""

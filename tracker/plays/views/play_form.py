@@ -179,9 +179,10 @@ def _untouched_fields(form: PlayForm, steps: Sequence[HistoryStep], seen: int) -
     defaults = asdict(PlayDraft([]))  # an older entry lacks the newer facts
     contents = {step.change.content["version"]: defaults | step.change.content for step in steps}
     shown, latest = contents.get(seen, {}), defaults | steps[0].change.content
+    shown, latest = (one and one | {"friendly": not one["rated"]} for one in (shown, latest))
     return {
         name: _as_posted(latest[name])
-        for name in FACTS.keys() & form.cleaned_data.keys() & shown.keys()
+        for name in {*FACTS, "friendly"} & form.cleaned_data.keys() & shown.keys()
         if _as_posted(shown[name]) == _as_posted(form.cleaned_data[name])
     }
 

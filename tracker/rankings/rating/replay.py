@@ -78,10 +78,15 @@ def plays_since(club: Club, since: Moment) -> Iterator[PastPlay]:
 
 
 def past_plays(plays: QuerySet[Play]) -> Iterator[PastPlay]:
-    rows = plays.order_by("played_on", "position", "seats__id").values_list(
-        *("pk", "played_on", "position", "variant", "places_assigned"),
-        *("seats__player", "seats__player__is_guest", "seats__winner", "seats__place"),
-        *("seats__columns_claimed", "seats__column_mask", "seats__turn_order"),
+    """Friendlies are left out here, and so of everything that is derived."""
+    rows = (
+        plays.filter(rated=True)
+        .order_by("played_on", "position", "seats__id")
+        .values_list(
+            *("pk", "played_on", "position", "variant", "places_assigned"),
+            *("seats__player", "seats__player__is_guest", "seats__winner", "seats__place"),
+            *("seats__columns_claimed", "seats__column_mask", "seats__turn_order"),
+        )
     )
     for _play, seats in groupby(map(StoredSeat._make, rows.iterator()), attrgetter("play")):
         yield _past_play(list(seats))

@@ -70,11 +70,11 @@ function blank() {
  * @returns {State}
  */
 function following(sameNight) {
-  const { played_on, variant, location: place } = state.fields;
+  const { played_on, variant, location: place, friendly } = state.fields;
   const typed = Object.keys(asSent.fields).filter((name) => cameFilledIn && name !== "variant");
   const emptied = Object.fromEntries(typed.map((name) => [name, ""]));
-  const fresh = { ...emptied, played_on: clubDay(zone), location: "" };
-  const night = { ...fresh, played_on, variant, location: place };
+  const fresh = { ...emptied, played_on: clubDay(zone), location: "", friendly: "" };
+  const night = { ...fresh, played_on, variant, location: place, friendly: friendly ?? "" };
   const fields = { ...blank().fields, ...(sameNight ? night : fresh) };
   return { ...blank(), seats: [], questions: "", fields, firstDate: fields.played_on };
 }
@@ -106,7 +106,7 @@ function open() {
   draw();
   if (state.seats.some((seat) => seat.columns.length)) unfold(["columns"]);
   if (state.seats.some((seat) => seat.place)) unfold(["place"]);
-  if (state.fields.notes) unfold(["notes"]);
+  if (state.fields.notes || state.fields.friendly) unfold(["notes"]);
 }
 
 function namesInWaitingPlays() {
@@ -142,6 +142,7 @@ function draw() {
     chip.setAttribute("aria-pressed", String(day === state.fields.played_on));
   }
   find("[data-location]").textContent = state.fields.location;
+  find("[data-friendly]").hidden = !state.fields.friendly;
   for (const part of findAll("[data-if-waiting]")) {
     part.hidden = (part.dataset.ifWaiting === "yes") !== Boolean(waitingId());
   }
@@ -203,6 +204,7 @@ function letterFor(button) {
   const summary = {
     seats: seats.filter((one) => one.name || one.guest),
     date: state.fields.played_on,
+    isFriendly: Boolean(state.fields.friendly),
   };
   const isDropped = button?.name === "drop";
   const answers = isDropped ? [["drop", button.value]] : state.isRematch ? [["rematch", ""]] : [];

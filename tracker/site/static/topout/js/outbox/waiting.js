@@ -95,7 +95,8 @@ function card(entry) {
   find("[data-seats]", item).append(...seats.map(seatLine));
   const about = find("[data-about]", item);
   const club = data.club === page.club ? "" : data.clubName;
-  const parts = [about.dataset[data.purpose], dayInWords(data.summary.date), club];
+  const kind = data.summary.isFriendly && about.dataset.friendly;
+  const parts = [about.dataset[data.purpose], kind, dayInWords(data.summary.date), club];
   about.textContent = parts.filter(Boolean).join(" · ");
   for (const warning of findAll("[data-no-winner]", item)) {
     warning.hidden = !lacksWinner(entry);
