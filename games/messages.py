@@ -8,6 +8,10 @@ def gettext_noop(wording: str) -> str:
     return wording
 
 
+class Term(str):
+    """A value that is itself a wording, such as a variant's name, and is translated too."""
+
+
 class Message:
     def __init__(self, wording: str, **values: object) -> None:
         self.wording = wording
@@ -15,7 +19,10 @@ class Message:
 
     def render(self, translate: Callable[[str], str] = str) -> str:
         """The wording, translated and then filled with its values."""
-        return translate(self.wording) % self.values
+        return translate(self.wording) % {
+            name: translate(value) if isinstance(value, Term) else value
+            for name, value in self.values.items()
+        }
 
     def __str__(self) -> str:
         return self.render()

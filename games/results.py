@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from games.board import COLUMNS
-from games.messages import Message
+from games.messages import Message, Term
 from games.messages import gettext_noop as _
 from games.places import places_by
 from games.variants import Variant
@@ -102,7 +102,7 @@ def check_player_count(variant: Variant, count: int) -> None:
         wording = _("%(variant)s is for %(fewest)d to %(most)d players, not %(count)d.")
     message = Message(
         wording,
-        variant=variant.name,
+        variant=Term(variant.name),
         fewest=variant.min_players,
         most=variant.max_players,
         count=count,

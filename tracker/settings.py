@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "tracker.site.admin_config.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
@@ -75,6 +76,7 @@ MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
+    "tracker.web.languages.LanguageMiddleware",
     "tracker.site.offline.copies.CopyMiddleware",
     "tracker.security.sessions.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -145,6 +147,9 @@ AUTH_PASSWORD_VALIDATORS = [
 
 LANGUAGE_CODE = "en-gb"
 LANGUAGES = [("en-gb", "English"), ("de", "Deutsch"), ("fr", "Français")]
+LOCALE_PATHS = [PACKAGE / "locale"]
+LANGUAGE_COOKIE_AGE = 400 * 24 * 3600  # the longest that browsers allow
+LANGUAGE_COOKIE_HTTPONLY, LANGUAGE_COOKIE_SAMESITE, LANGUAGE_COOKIE_SECURE = True, "Lax", _https
 TIME_ZONE = "UTC"
 
 LOGGING = {

@@ -15,6 +15,7 @@ ANYONE, ACCOUNT, READER, MEMBER, OWNER, NOBODY = range(6)
 ROUTES = {
     "home": {"GET": ANYONE},
     "rules": {"GET": ANYONE},
+    "language": {"POST": ANYONE},
     "print": {"GET": ANYONE},
     "score-sheet": {"GET": ANYONE},
     "api-odds": {"GET": ANYONE},

@@ -197,5 +197,5 @@ CASES = [
     ),
 ]
 
-# Posted by a script, to ask a question.
-WRITE_NOTHING = {"preview-places"}
+# Posted to ask a question, or to set a cookie.
+WRITE_NOTHING = {"preview-places", "language"}

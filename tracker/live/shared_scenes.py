@@ -6,6 +6,7 @@ from secrets import token_hex
 from django.core.cache import cache
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
+from django.utils.translation import get_language
 
 _ANY_TOKEN = token_hex(32)
 """Stands for the CSRF token, the one thing that differs. Random, so that no name can hold it."""
@@ -18,7 +19,7 @@ def shared_scene(
 
     An audience keeps only its latest, so that a long game pushes nothing else out of the cache.
     """
-    key = f"scene:{audience}"
+    key = f"scene:{get_language()}:{audience}"
     drawn_at, html = cache.get(key, ("", ""))
     if drawn_at != stamp:
         html = draw(_ANY_TOKEN)

@@ -9,9 +9,9 @@ from uuid import uuid4
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.dispatch import Signal
-from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Player
+from tracker.clubs.stand_ins import GUEST
 from tracker.clubs.text import is_anonymous, name_key
 from tracker.plays.contents import player_content
 from tracker.plays.drafts import TEXTS
@@ -65,7 +65,7 @@ def _clear_labels(identity: Identity) -> None:
 def _free_name(identity: Identity) -> str:
     own = [row.pk for row in identity.rows]
     others = identity.player.club.players.regulars().exclude(pk__in=own)
-    name = _("Anonymous %(id)d") % {"id": identity.player.pk}
+    name = f"Anonymous {identity.player.pk}"
     while others.filter(name_key=name_key(name)).exists():
         name += "′"
     return name
@@ -85,7 +85,7 @@ class Forecast:
     def names(self) -> list[str]:
         """Those that tell who it is."""
         telling = (name for name in self.identity.names if not is_anonymous(name))
-        return sorted(name for name in telling if name != _("Guest"))
+        return sorted(name for name in telling if name != GUEST)
 
     @property
     def other_names(self) -> list[str]:

@@ -7,6 +7,7 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Club, Player
+from tracker.clubs.stand_ins import GUEST
 from tracker.clubs.text import NAME_LENGTH, clean_line, clean_name, name_key, refusal, spelling_key
 from tracker.plays.drafts import SeatDraft
 from tracker.plays.models import Seat
@@ -36,7 +37,7 @@ class Roster:
         if seat.player is not None:
             return self._by_number(seat, field, play_id)
         if seat.guest:
-            name = clean_line(seat.name, f"{field}.name", NAME_LENGTH) or _("Guest")
+            name = clean_line(seat.name, f"{field}.name", NAME_LENGTH) or GUEST
             return Player(club=self.club, name=name, name_key=name_key(name), is_guest=True)
         if not seat.name:
             message = _("A seat needs a name, a player's id, or to be marked as a guest.")

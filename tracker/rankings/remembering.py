@@ -6,6 +6,7 @@ from typing import TypeVar, cast
 
 from django.core.cache import cache
 from django.db import connection
+from django.utils.translation import get_language
 
 from tracker.clubs.models import Club
 from tracker.clubs.revisions import reread_revision
@@ -17,8 +18,9 @@ Value = TypeVar("Value")
 def remembered(club: Club, question: object, work_out: Callable[[], Value]) -> Value:
     """Work an answer out once, and keep it until the club or the day changes.
 
-    The answer must be the same for everyone who may see the club. Each process has its own cache.
-    That is safe, because the key holds the club's revision, which every request reads afresh.
+    The answer must be the same for everyone who may see the club and reads one language. Each
+    process has its own cache. That is safe, because the key holds the club's revision, which every
+    request reads afresh.
     """
     digest = hashlib.sha256(ascii(question).encode()).hexdigest()
     if (value := cache.get(_key(club, digest))) is None:
@@ -31,4 +33,4 @@ def remembered(club: Club, question: object, work_out: Callable[[], Value]) -> V
 
 
 def _key(club: Club, digest: str) -> str:
-    return f"{club.pk}:{club.revision}:{club.today()}:{digest}"
+    return f"{club.pk}:{club.revision}:{club.today()}:{get_language()}:{digest}"

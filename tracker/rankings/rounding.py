@@ -2,6 +2,10 @@
 
 from decimal import ROUND_HALF_UP, Decimal
 
+from django.utils.translation import gettext as _
+
+from tracker.web.formats import written_number
+
 # A float holds 0.145 as 0.14499…, so what lies beyond this many places is taken for noise.
 _TRUSTED_PLACES = 11
 
@@ -13,4 +17,4 @@ def rounded(number: float, places: int = 0) -> Decimal:
 
 
 def percentage(share: float, places: int = 0) -> str:
-    return f"{rounded(100 * share, places)}%"
+    return _("%(number)s%%") % {"number": written_number(rounded(100 * share, places))}

@@ -1,6 +1,7 @@
 """Filters and tags that format values for every template. They compute no scores."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 from typing import Any
 
 from django import template
@@ -11,9 +12,10 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Club
+from tracker.clubs.stand_ins import shown_name
 from tracker.rankings.rating.updating import is_behind
 from tracker.rankings.rounding import percentage, rounded
-from tracker.web import outbox
+from tracker.web import formats, outbox
 from tracker.work import daily_backup
 
 register = template.Library()
@@ -33,7 +35,7 @@ def icon(name: str) -> SafeString:
 @register.simple_tag
 def avatar(name: str, player_id: int) -> SafeString:
     markup = '<span class="avatar a{}" data-initial="{}" aria-hidden="true"></span>'
-    return format_html(markup, player_id % AVATAR_COLOURS, name[:1].upper())
+    return format_html(markup, player_id % AVATAR_COLOURS, shown_name(name)[:1].upper())
 
 
 @register.simple_tag
@@ -70,7 +72,7 @@ def account_tag(user: Any) -> str:
 
 @register.filter
 def names(people: Iterable[Any]) -> str:
-    return str(get_text_list([person.name for person in people], _("and")))
+    return str(get_text_list([shown_name(person.name) for person in people], _("and")))
 
 
 @register.filter
@@ -85,19 +87,39 @@ def percent(share: float | None, places: int = 0) -> str:
 
 @register.filter
 def decimal(number: float | None, places: int = 1) -> str:
-    return UNKNOWN if number is None else str(rounded(number, places))
+    return UNKNOWN if number is None else formats.written_number(rounded(number, places))
 
 
 @register.filter
 def signed(number: float | None, places: int = 0) -> str:
-    return UNKNOWN if number is None else f"{rounded(number, places):+}".replace("-", "−")
+    if number is None:
+        return UNKNOWN
+    figure = rounded(number, places)
+    return ("−" if figure < 0 else "+") + formats.written_number(abs(figure))
+
+
+@register.filter
+def ordinal(number: int | None) -> str:
+    return formats.ordinal(int(number)) if number else UNKNOWN
+
+
+@register.filter(expects_localtime=True)
+def day(value: date | None, style: str = "short") -> str:
+    """A date in one of the `DATE_STYLES`."""
+    return formats.written_date(value, style) if value else ""
+
+
+@register.filter
+def shown(name: object) -> str:
+    """A player's name, with "Guest" and "Anonymous" in the reader's language."""
+    return shown_name(str(name))
 
 
 @register.filter
 def trend(number: float | None, places: int = 9) -> str:
     """A class name for a number's sign, once rounded."""
-    shown = rounded(number or 0, places)
-    return "up" if shown > 0 else "down" if shown < 0 else "level"
+    figure = rounded(number or 0, places)
+    return "up" if figure > 0 else "down" if figure < 0 else "level"
 
 
 @register.filter

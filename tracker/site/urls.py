@@ -3,10 +3,12 @@ from django.urls import path
 from django.views.generic import RedirectView
 
 from tracker.site.views import general, plays, reference
+from tracker.web import languages
 
 urlpatterns = [
     path("", general.home, name="home"),
     path("setup/<str:key>/", general.setup, name="setup"),
+    path("language/", languages.switch, name="language"),
     path("rules/", reference.rules, name="rules"),
     path("print/", reference.print_board, name="print"),
     path("print/score-sheet/", reference.print_score_sheet, name="score-sheet"),

@@ -8,6 +8,8 @@ from pathlib import Path
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from tracker.web.formats import written_count
+
 
 class Stage(Enum):
     CHECKING, STORING, RATING = range(3)
@@ -23,7 +25,7 @@ def in_words(stage: Stage, done: int, total: int) -> str:
         Stage.STORING: _("Stored %(done)s of %(total)s plays…"),
         Stage.RATING: _("Working out the ratings…"),
     }
-    return wording[stage] % {"done": f"{done:,}", "total": f"{total:,}"}
+    return wording[stage] % {"done": written_count(done), "total": written_count(total)}
 
 
 @contextmanager
