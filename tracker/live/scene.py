@@ -1,7 +1,7 @@
 """A moment of a live game, ready to show: the board, what just happened and the choices."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -47,10 +47,13 @@ class Choice(NamedTuple):
     bust_chance: float | None
 
 
-@dataclass(frozen=True)
-class Scene:
-    game: LiveGame
-    book: Logbook
+class Tableau:
+    """What any game shows of a moment, whether or not a club keeps it."""
+
+    def __init__(self, names: Sequence[str], book: Logbook, previews: bool = True) -> None:
+        self.names = names
+        self.book = book
+        self.previews = previews
 
     @property
     def position(self) -> Position:
@@ -58,17 +61,11 @@ class Scene:
 
     @property
     def phase(self) -> Phase:
-        return Phase.OVER if self.game.status == Status.LOGGED else self.position.phase
-
-    @property
-    def mode(self) -> str:
-        """The mode as it is now, which a switch to claims changes."""
-        switched = self.book.steps and self.book.steps[-1].before.phase is Phase.CLAIM
-        return Mode.CLAIMS if switched or self.position.phase is Phase.CLAIM else self.game.mode
+        return self.position.phase
 
     @property
     def players(self) -> list[Contender]:
-        names, position = self.game.names, self.position
+        names, position = self.names, self.position
         return [
             Contender(
                 name,
@@ -81,11 +78,7 @@ class Scene:
 
     @property
     def mover(self) -> str:
-        return self.game.names[self.position.seat]
-
-    @cached_property
-    def verdict(self) -> Verdict:
-        return Verdict(self.game, self.position)
+        return self.names[self.position.seat]
 
     @property
     def bust_chance(self) -> float | None:
@@ -126,7 +119,7 @@ class Scene:
         """The latest event, in words."""
         if not self.book.steps:
             return ""
-        return _tell(self.book.steps[-1], self.game.names)
+        return _tell(self.book.steps[-1], self.names)
 
     @property
     def board(self) -> Board:
@@ -147,10 +140,32 @@ class Scene:
         )
 
     def _previews(self) -> Iterator[Piece]:
-        for number, move in enumerate([] if self.game.hide_sums else self.position.moves):
+        for number, move in enumerate(self.position.moves if self.previews else []):
             climbers = self.position.climb(move)
             for column in sorted(set(move)):
                 yield piece(column, climbers[column], CLIMBER, f"preview m{number}")
+
+
+class Scene(Tableau):
+    """A live game's, which also depends on its mode, its options and its play."""
+
+    def __init__(self, game: LiveGame, book: Logbook) -> None:
+        super().__init__(game.names, book, previews=not game.hide_sums)
+        self.game = game
+
+    @property
+    def phase(self) -> Phase:
+        return Phase.OVER if self.game.status == Status.LOGGED else self.position.phase
+
+    @property
+    def mode(self) -> str:
+        """The mode as it is now, which a switch to claims changes."""
+        switched = self.book.steps and self.book.steps[-1].before.phase is Phase.CLAIM
+        return Mode.CLAIMS if switched or self.position.phase is Phase.CLAIM else self.game.mode
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return Verdict(self.game, self.position)
 
 
 def _bust_chance(position: Position) -> float | None:

@@ -24,7 +24,7 @@ const KEYS = { 0: "stop", Enter: "enter", Backspace: "erase" };
 
 const rematchAtOpening = facts().rematch;
 const shield = new Shield(noteDoubleTap);
-const feed = new Feed(() => {
+export const feed = new Feed(() => {
   update();
   if (feed.link === "ok") outbox.send();
 });
