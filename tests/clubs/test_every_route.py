@@ -5,12 +5,15 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from tests.clubs.holders import expire, holding, holding_slip
 from tests.factories import DAY, api_as, log, make_club, make_season, make_user, player, start_live
+from tracker.clubs.access_links import revoke
 from tracker.clubs.tokens import issue_token
 from tracker.plays import players
 
-# Who may use a route: anyone; any account; whoever sees the club; its members; its owners.
-ANYONE, ACCOUNT, READER, MEMBER, OWNER, NOBODY = range(6)
+# Who may use a route: anyone; any account; whoever sees the club; the holder of a link to log, even
+# for one table; of a link to log in the whole club; its members; its owners.
+ANYONE, ACCOUNT, READER, ANY_TABLE, LOGGER, MEMBER, OWNER, NOBODY = range(8)
 
 ROUTES = {
     "home": {"GET": ANYONE},
@@ -32,6 +35,7 @@ ROUTES = {
     "logout": {"GET": ANYONE},
     "set-password": {"GET": ANYONE},
     "join": {"GET": ANYONE},
+    "open-link": {"GET": NOBODY},  # with a key that is no link's
     "setup": {"GET": NOBODY, "POST": NOBODY},
     "sign-up": {"GET": NOBODY, "POST": NOBODY},
     "revoke-token": {"POST": NOBODY},
@@ -56,8 +60,8 @@ ROUTES = {
     "plays": {"GET": READER},
     "play": {"GET": READER},
     "deleted-plays": {"GET": MEMBER},
-    "log-play": {"GET": MEMBER, "POST": MEMBER},
-    "preview-places": {"POST": MEMBER},
+    "log-play": {"GET": LOGGER, "POST": ANY_TABLE},
+    "preview-places": {"POST": ANY_TABLE},
     "edit-play": {"GET": MEMBER, "POST": MEMBER},
     "delete-play": {"POST": MEMBER},
     "restore-play": {"POST": MEMBER},
@@ -70,14 +74,14 @@ ROUTES = {
     "merge-player": {"POST": OWNER},
     "anonymise-player": {"GET": OWNER, "POST": OWNER},
     "delete-player": {"POST": OWNER},
-    "live": {"GET": READER, "POST": MEMBER},
+    "live": {"GET": READER, "POST": LOGGER},
     "live-game": {"GET": READER},
     "live-scene": {"GET": READER},
-    "live-tap": {"POST": MEMBER},
-    "live-display": {"POST": MEMBER},
-    "live-finish": {"GET": MEMBER, "POST": MEMBER},
-    "live-seats": {"POST": MEMBER},
-    "live-abandon": {"GET": MEMBER, "POST": MEMBER},
+    "live-tap": {"POST": LOGGER},
+    "live-display": {"POST": LOGGER},
+    "live-finish": {"GET": LOGGER, "POST": LOGGER},
+    "live-seats": {"POST": LOGGER},
+    "live-abandon": {"GET": LOGGER, "POST": LOGGER},
     "api-live-list": {"GET": READER, "POST": MEMBER},
     "api-live-detail": {"GET": READER, "DELETE": MEMBER},
     "api-live-events": {"GET": READER, "POST": MEMBER},
@@ -123,6 +127,18 @@ ROLES = {
     "member": MEMBER,
     "owner": OWNER,
 }
+LINK_ROLES = {
+    "link to view": READER,
+    "link to log": LOGGER,
+    "link for another table": ANY_TABLE,
+    "expired and revoked links": ANYONE,
+}
+CASES = [
+    *((role, public) for role in ROLES for public in (False, True)),
+    *((role, False) for role in LINK_ROLES),
+    ("link to log", True),
+    ("expired and revoked links", True),
+]
 PRIVATE_WORDS = ["Attic", "Hush", "olive", "linked-account"]
 
 
@@ -169,7 +185,19 @@ def address(name, parameters, club, things):
     return reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
 
 
+def holder_for(role, club):
+    if role == "link for another table":
+        return holding_slip(club, table=10**6)
+    client = holding(club, "view" if role == "link to view" else "log")
+    if role == "expired and revoked links":
+        expire(client.link)
+        revoke(holding(club, "log", client).link)
+    return client
+
+
 def client_for(role, club, owner):
+    if role in LINK_ROLES:
+        return holder_for(role, club)
     if role == "read-only token":
         return api_as(owner, read_only=True)
     if role == "token for another club":
@@ -183,7 +211,9 @@ def client_for(role, club, owner):
 
 
 def is_allowed(role, name, method, club):
-    standing = ROLES[role]
+    standing = (ROLES | LINK_ROLES)[role]
+    if role in LINK_ROLES and ROUTES[name][method] == ACCOUNT:
+        return False
     if "token" in role and not name.startswith("api-"):
         standing = ANYONE  # pages ignore tokens
     if "token" in role and method != "GET":
@@ -196,8 +226,7 @@ def test_the_table_knows_every_route():
     assert {name for name, _parameters in routes()} == set(ROUTES)
 
 
-@pytest.mark.parametrize("public", [False, True], ids=["private", "public"])
-@pytest.mark.parametrize("role", ROLES)
+@pytest.mark.parametrize(("role", "public"), CASES)
 @pytest.mark.either_database
 @pytest.mark.slow
 def test_every_route_with_every_role(club, owner, role, public):
@@ -217,7 +246,7 @@ def test_every_route_with_every_role(club, owner, role, public):
             assert refused != is_allowed(role, name, method, club), case
             if outsider:
                 assert not [word for word in PRIVATE_WORDS if word in text], case
-            if outsider and not public and "club" in parameters:
+            if not is_allowed(role, "api-leaderboard", "GET", club) and "club" in parameters:
                 assert reply.status_code == 404, case
     assert client.get("/admin/plays/play/").url.startswith("/admin/login/")
 

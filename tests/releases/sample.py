@@ -7,6 +7,7 @@ from unittest import mock
 from django.contrib.auth.models import Group, Permission
 
 from tests.factories import api_as, make_club, make_season, make_user
+from tracker.clubs.access_links import issue_link
 from tracker.clubs.tokens import PREFIX, issue_token
 from tracker.exchange.importing.report import Choices
 from tracker.exchange.importing.running import import_file
@@ -28,6 +29,7 @@ def fill():
     group.permissions.add(Permission.objects.get(codename="change_play"))
     make_user("max", club).groups.add(group)
     club.invitations.create()
+    issue_link(club, owner, "log", "Class 7b")
     club.uploads.create(file_name="waiting.bin", content=UPLOAD)
     make_season(club)
     client = api_as(owner)

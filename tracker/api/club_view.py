@@ -15,6 +15,7 @@ from tracker.clubs.access import Access, open_club
 from tracker.clubs.membership import lock_club
 from tracker.clubs.models import Club, Role
 from tracker.rankings.rating.updating import catch_up_with_pages
+from tracker.web import keyring
 
 
 class ClubView(ThrottledView, GenericAPIView):
@@ -29,7 +30,9 @@ class ClubView(ThrottledView, GenericAPIView):
 
     @cached_property
     def access(self) -> Access:
-        return open_club(self.kwargs["club"], self.request.user, token_of(self.request))
+        request = self.request
+        ring = keyring.read(request._request)
+        return open_club(self.kwargs["club"], request.user, token_of(request), ring)
 
     @property
     def club(self) -> Club:

@@ -286,6 +286,60 @@ class Invitation(models.Model):
         return reverse("join", args=[self.key])
 
 
+class LinkAccess(models.TextChoices):
+    VIEW = "view", _("View")
+    LOG = "log", _("View and log")
+
+
+class AccessLinkQuerySet(models.QuerySet["AccessLink"]):
+    def live(self) -> Self:
+        return self.filter(revoked_at=None, expires_at__gt=timezone.now())
+
+    def for_the_club(self) -> Self:
+        return self.filter(table=None)
+
+    def for_tables(self) -> Self:
+        return self.exclude(table=None)
+
+
+class AccessLink(models.Model):
+    """Lets its holders in without an account. `tracker.clubs.access_links` makes and ends them."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="access_links")
+    access = models.CharField(_("access"), max_length=10, choices=LinkAccess)
+    table = models.PositiveBigIntegerField(_("tournament table"), null=True, editable=False)
+    label = models.CharField(_("label"), max_length=NAME_LENGTH, blank=True)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="+"
+    )
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+    expires_at = models.DateTimeField(_("expires"))
+    revoked_at = models.DateTimeField(_("revoked"), null=True, editable=False)
+
+    objects = AccessLinkQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        if self.label:
+            return _("Link “%(label)s”") % {"label": self.label}
+        return _("Link %(number)s") % {"number": self.pk}
+
+    @property
+    def is_live(self) -> bool:
+        return not self.revoked_at and self.expires_at > timezone.now()
+
+    @property
+    def lets_log(self) -> bool:
+        return self.access == LinkAccess.LOG
+
+    @property
+    def destination(self) -> str:
+        """Where opening it leads."""
+        if self.table is None:
+            return self.club.get_absolute_url()
+        return reverse("tournament-table", args=[self.club.slug, self.table])
+
+
 class Token(models.Model):
     """An API token. Only a digest of the secret is kept."""
 

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from tracker.clubs.views import accounts, management, members
+from tracker.clubs.views import accounts, management, members, opening
 from tracker.web.marks import repeatable
 
 urlpatterns = [
@@ -9,6 +9,7 @@ urlpatterns = [
     path("logout/", repeatable(LogoutView.as_view()), name="logout"),
     path("signup/", accounts.sign_up, name="sign-up"),
     path("join/<slug:key>/", accounts.join, name="join"),
+    path("pass/<slug:key>/", opening.open_link, name="open-link"),
     path(
         "reset/<slug:uidb64>/<slug:token>/", accounts.SetPasswordView.as_view(), name="set-password"
     ),

@@ -11,10 +11,10 @@ from tracker.plays.admin.base import ReadOnlyAdmin
 
 class EventInline(admin.TabularInline):
     model = LiveEvent
-    fields = ["number", "content", "user", "at"]
+    fields = ["number", "content", "user", "link", "at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LiveEvent]:
-        return super().get_queryset(request).select_related("user").defer("bookmark")
+        return super().get_queryset(request).select_related("user", "link").defer("bookmark")
 
 
 @admin.register(LiveGame)

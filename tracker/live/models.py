@@ -5,7 +5,7 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
-from django.db.models import OuterRef, Prefetch, Subquery
+from django.db.models import OuterRef, Prefetch, Q, Subquery
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -18,7 +18,7 @@ from games.events import ClaimsOnly
 from games.logbook import Entry, Logbook, read_entry
 from games.position import Position
 from games.turns import apply
-from tracker.clubs.models import Club, Player
+from tracker.clubs.models import AccessLink, Club, Player
 from tracker.live.names import distinct_names
 from tracker.plays.models import Play, Variant
 
@@ -73,6 +73,10 @@ class LiveGame(models.Model):
     # Kept when the winning stop is undone, so that winning again brings the same play back.
     play = models.OneToOneField(Play, models.CASCADE, null=True, related_name="live_game")
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
+    # The access link through which it was started.
+    link = models.ForeignKey(
+        AccessLink, models.SET_NULL, null=True, editable=False, db_index=False, related_name="games"
+    )
 
     objects = LiveGameQuerySet.as_manager()
 
@@ -82,7 +86,10 @@ class LiveGame(models.Model):
     """The one last read or made, which spares reading it again."""
 
     class Meta:
-        indexes = [models.Index(fields=["club", "status", "id"], name="live_by_status")]
+        indexes = [
+            models.Index(fields=["club", "status", "id"], name="live_by_status"),
+            models.Index(fields=["link"], condition=Q(link__isnull=False), name="games_by_link"),
+        ]
         constraints = [models.UniqueConstraint(fields=["uuid", "club"], name="one_game_per_uuid")]
 
     def __str__(self) -> str:
@@ -202,12 +209,23 @@ class LiveEvent(models.Model):
     number = models.PositiveIntegerField(_("number"), help_text=_("The version it answered."))
     content = models.JSONField(_("event"))
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, db_index=False)
+    link = models.ForeignKey(
+        AccessLink,
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        db_index=False,
+        related_name="events",
+    )
     at = models.DateTimeField(_("time"), default=timezone.now)
     # The game after this event, so that nothing need replay the log. Derived, and may be missing.
     bookmark = models.JSONField(null=True, editable=False)
 
     class Meta:
         ordering = ["number"]
+        indexes = [
+            models.Index(fields=["link"], condition=Q(link__isnull=False), name="events_by_link")
+        ]
         constraints = [
             models.UniqueConstraint(fields=["game", "number"], name="one_event_per_version")
         ]

@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from random import SystemRandom
 
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -22,6 +21,7 @@ from games.events import Roll
 from games.logbook import Entry, Undo, write_entry
 from games.position import Phase, Position
 from games.turns import IllegalEvent
+from tracker.clubs.authors import Author
 from tracker.clubs.models import Club, Player
 from tracker.clubs.text import refusal
 from tracker.live.models import MAX_EVENTS, LiveEvent, LiveGame, LiveSeat, Mode, Status
@@ -48,7 +48,7 @@ def start_game(
     seats: Sequence[SeatDraft],
     variant: str,
     mode: str,
-    user: User | None,
+    user: Author | None,
     *,
     rematch_of: LiveGame | None = None,
     rated: bool = True,
@@ -67,6 +67,7 @@ def start_game(
             return _reread(running)
         game = LiveGame(club=club, variant_id=variant, mode=mode, rated=rated, **display)
         game.played_on, game.started_at = club.today(), timezone.now()
+        game.link = writer.link
         store_game(writer, game, players, [])
         if rematch_of and not running:
             club.live_games.filter(pk=rematch_of.pk).update(rematch=game)
@@ -102,7 +103,7 @@ def store_game(
     LiveEvent.objects.bulk_create(events)
 
 
-def enter(game: LiveGame, entry: Entry | AppRoll, version: int, user: User | None) -> LiveGame:
+def enter(game: LiveGame, entry: Entry | AppRoll, version: int, user: Author | None) -> LiveGame:
     """Add one event. `version` is the one that it answers, so it can never be added twice."""
     with writing(game.club, user) as writer:
         game = _reread(game)
@@ -114,7 +115,11 @@ def enter(game: LiveGame, entry: Entry | AppRoll, version: int, user: User | Non
         with _refusing_illegal_events():
             mark = mark.after(entry, partial(_earlier_bookmark, game))
         game.events.create(
-            number=version, content=write_entry(entry), bookmark=write_bookmark(mark), user=user
+            number=version,
+            content=write_entry(entry),
+            bookmark=write_bookmark(mark),
+            user=writer.user,
+            link=writer.link,
         )
         game.version, game.known_bookmark = version + 1, mark
         if mark.book.position.phase is Phase.OVER:
@@ -155,7 +160,7 @@ def check_log(game: LiveGame, players: int, entries: Sequence[Entry]) -> None:
         raise ValidationError(_("The game’s status does not fit its events."))
 
 
-def finish_by_hand(game: LiveGame, draft: PlayDraft, user: User | None) -> Play:
+def finish_by_hand(game: LiveGame, draft: PlayDraft, user: Author | None) -> Play:
     """Record the result that a table states. A game that has its result keeps it."""
     with writing(game.club, user) as writer:
         game = _reread(game)
@@ -172,7 +177,7 @@ def yield_to_play(play: Play, **_signal: object) -> None:
     unfinished.update(status=Status.LOGGED)
 
 
-def set_abandoned(game: LiveGame, abandoned: bool, user: User | None) -> None:
+def set_abandoned(game: LiveGame, abandoned: bool, user: Author | None) -> None:
     """Abandon an unfinished game, or take it up again."""
     with writing(game.club, user):
         if _reread(game).is_finished:

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from django.contrib.auth.models import User
 from django.db import transaction
 
 from games.events import Claim, Move, Roll
 from games.logbook import Entry, Undo
+from tracker.clubs.authors import Author
 from tracker.clubs.membership import lock_club
 from tracker.live import scoring
 from tracker.live.hands import Hand
@@ -18,7 +18,7 @@ def tap(
     game: LiveGame,
     entry: Entry | scoring.AppRoll,
     version: int,
-    user: User,
+    user: Author,
     seats: Collection[int] = (),
 ) -> LiveGame:
     """Enter what a phone tapped. A roll's only move is made at once, and undone with it.

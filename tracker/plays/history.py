@@ -21,7 +21,7 @@ class HistoryStep:
 
 def changes_of(play: Play) -> QuerySet[Change]:
     changes = Change.objects.filter(kind=Kind.PLAY, object_id=play.pk)
-    return changes.select_related("user").order_by("-number")
+    return changes.select_related("user", "link").order_by("-number")
 
 
 def name_the_players(changes: Sequence[Change]) -> None:
@@ -56,7 +56,7 @@ def deleted_plays(club: Club, limit: int = 100) -> list[Change]:
     deleted = Play.with_deleted.filter(club=club, is_deleted=True).values("pk")
     deletions = Change.objects.filter(kind=Kind.PLAY, action=Action.DELETED, object_id__in=deleted)
     latest: dict[int, Change] = {}
-    for change in deletions.select_related("user").order_by("-number")[:limit]:
+    for change in deletions.select_related("user", "link").order_by("-number")[:limit]:
         latest.setdefault(change.object_id, change)
     name_the_players(list(latest.values()))
     return list(latest.values())

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations, groupby
 from operator import attrgetter
 
-from django.contrib.auth.models import User
 from django.db.models import Count, QuerySet
 
+from tracker.clubs.authors import Author
 from tracker.clubs.models import Club, Player
 from tracker.clubs.similar import NameMatcher
 from tracker.clubs.text import sort_key
 from tracker.plays.checking import CheckedPlay
-from tracker.plays.models import Action, Change, Kind, Play
+from tracker.plays.models import Play
 from tracker.plays.picking import worth_offering
+from tracker.plays.rights import creation_by
 
 MOST_NEAR = 6
 Sitting = tuple[tuple[int, bool], ...]
@@ -66,15 +67,14 @@ def sitting_of(checked: CheckedPlay) -> Sitting | None:
     return sitting((one.pk, one.is_guest, finish.winner) for one, finish in checked.by_place())
 
 
-def logged_by_another(club: Club, checked: CheckedPlay, user: User) -> Play | None:
+def logged_by_another(club: Club, checked: CheckedPlay, user: Author) -> Play | None:
     """A play of the same date, players and winner that someone else has logged."""
     if not (table := sitting_of(checked)):
         return None
     regular, won = table[-1]
     plays = club.plays.filter(played_on=checked.played_on, player_count=len(table))
     for play in plays.filter(seats__player=regular, seats__winner=won).newest_first().with_seats():
-        creation = Change.objects.filter(kind=Kind.PLAY, object_id=play.pk, action=Action.CREATED)
         seats = ((seat.player_id, seat.player.is_guest, seat.winner) for seat in play.seats.all())
-        if sitting(seats) == table and not creation.filter(user=user).exists():
+        if sitting(seats) == table and not creation_by(user, play).exists():
             return play
     return None

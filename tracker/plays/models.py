@@ -18,7 +18,7 @@ from games import variants
 from games.board import COLUMNS, from_mask, to_mask
 from games.results import Finish
 from games.variants import MAX_PLAYERS, MIN_PLAYERS, STANDARD
-from tracker.clubs.models import Club, Player
+from tracker.clubs.models import AccessLink, Club, Player
 
 EARLIEST_DATE = date(1980, 1, 1)
 LOCATION_LENGTH = 120
@@ -228,14 +228,27 @@ class Change(models.Model):
     object_id = models.PositiveBigIntegerField()
     action = models.CharField(max_length=10, choices=Action)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, db_index=False)
+    # In place of a user: the access link that it came through, and the browser that held that.
+    link = models.ForeignKey(
+        AccessLink, models.SET_NULL, null=True, db_index=False, related_name="changes"
+    )
+    browser = models.UUIDField(null=True, editable=False)
     at = models.DateTimeField(default=timezone.now)
     content = models.JSONField()
 
     class Meta:
-        indexes = [models.Index(fields=["kind", "object_id"], name="history_of_one_thing")]
+        indexes = [
+            models.Index(fields=["kind", "object_id"], name="history_of_one_thing"),
+            models.Index(fields=["link"], condition=Q(link__isnull=False), name="changes_by_link"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["club", "number"], name="one_change_per_number")
         ]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.object_id} {self.action}"
+
+    @property
+    def author(self) -> str:
+        """The account or the link that made it, if that is known. For members only."""
+        return str(self.user or self.link or "")

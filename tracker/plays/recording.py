@@ -1,6 +1,6 @@
 """The one way to record, correct, reorder, delete and restore a play.
 
-Each function takes the account to credit, raises `ValidationError` for a bad draft and
+Each function takes the author to credit, raises `ValidationError` for a bad draft and
 `StaleVersion` when a given version is no longer current, and writes all or nothing.
 """
 
@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal
 
-from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
+from tracker.clubs.authors import Author, Holder
 from tracker.clubs.models import Club, Player
 from tracker.plays import players
 from tracker.plays.checking import CheckedPlay, check_play
@@ -21,7 +21,7 @@ from tracker.plays.writing import StaleVersion, Writer, play_restored, writing
 from tracker.storage.bulk import batched
 
 
-def record_play(club: Club, draft: PlayDraft, user: User | None, request_key: str = "") -> Play:
+def record_play(club: Club, draft: PlayDraft, user: Author | None, request_key: str = "") -> Play:
     """Check and store a play. Repeating a `request_key` returns the play that it first recorded."""
     with writing(club, user) as writer:
         if earlier := recorded_under(club, user, request_key):
@@ -30,8 +30,8 @@ def record_play(club: Club, draft: PlayDraft, user: User | None, request_key: st
     return play
 
 
-def recorded_under(club: Club, user: User | None, request_key: str) -> Play | None:
-    """The play that this account recorded under the key, if any, even if since deleted."""
+def recorded_under(club: Club, user: Author | None, request_key: str) -> Play | None:
+    """The play that this author recorded under the key, if any, even if since deleted."""
     if not request_key:
         return None
     # The second condition is the partial index's own; SQLite will not infer it.
@@ -40,7 +40,7 @@ def recorded_under(club: Club, user: User | None, request_key: str) -> Play | No
 
 
 def correct_play(
-    play: Play, draft: PlayDraft, user: User | None, version: int | None = None
+    play: Play, draft: PlayDraft, user: Author | None, version: int | None = None
 ) -> Play:
     """Make a play say what the draft says. If it does already, not even its version changes."""
     with writing(play.club, user) as writer:
@@ -60,7 +60,7 @@ def amend(writer: Writer, play: Play, checked: CheckedPlay) -> None:
 def move_play(
     play: Play,
     direction: Literal["earlier", "later"],
-    user: User | None,
+    user: Author | None,
     version: int | None = None,
 ) -> Play:
     """Swap a play with its neighbour in the day, if it has one on that side."""
@@ -76,7 +76,7 @@ def move_play(
     return play
 
 
-def delete_play(play: Play, user: User | None, version: int | None = None) -> None:
+def delete_play(play: Play, user: Author | None, version: int | None = None) -> None:
     """Take a play out of the results. `restore_play` brings it back."""
     with writing(play.club, user) as writer:
         withdraw_plays(writer, [_current(play, version).pk])
@@ -89,7 +89,7 @@ def withdraw_plays(writer: Writer, ids: Iterable[int]) -> None:
             writer.remove_guests(guests)
 
 
-def restore_play(play: Play, user: User | None) -> Play:
+def restore_play(play: Play, user: Author | None) -> Play:
     """Bring a deleted play back, in its old place and with its players as they are now."""
     with writing(play.club, user) as writer:
         play = _reread(play)
@@ -147,8 +147,9 @@ def _reread(play: Play) -> Play:
     return fresh
 
 
-def _digest(user: User | None, request_key: str) -> str:
-    """Keys are kept apart by account, so two clients that both count from 1 never collide."""
+def _digest(user: Author | None, request_key: str) -> str:
+    """Keys are kept apart by account or browser, so two that both count from 1 never collide."""
     if not request_key:
         return ""
-    return hashlib.sha256(f"{user.pk if user else ''}:{request_key}".encode()).hexdigest()
+    sender = user.browser if isinstance(user, Holder) else user.pk if user else ""
+    return hashlib.sha256(f"{sender}:{request_key}".encode()).hexdigest()

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Max
 from django.dispatch import Signal
 from django.utils import timezone
 
+from tracker.clubs.authors import Author, Holder
 from tracker.clubs.membership import lock_club
 from tracker.clubs.models import Club, Player
 from tracker.clubs.revisions import renew_revision
@@ -47,9 +47,11 @@ class StaleVersion(ValidationError):
 class Writer:
     """Stores plays and players, and logs each change. `writing` makes one."""
 
-    def __init__(self, club: Club, user: User | None) -> None:
+    def __init__(self, club: Club, user: Author | None) -> None:
         self.club = club
-        self.user = user
+        self.user = None if isinstance(user, Holder) else user
+        self.link = user.link if isinstance(user, Holder) else None
+        self.browser = user.browser if isinstance(user, Holder) else None
         self.has_written = False
         self.earliest: Moment | None = None
         self.changed: set[int] | None = set()
@@ -95,13 +97,14 @@ class Writer:
     def log(self, kind: Kind, action: Action, contents: Iterable[dict[str, Any]]) -> None:
         """Add a change to the club's log for each of the contents."""
         last = self.club.changes.aggregate(last=Max("number"))["last"] or 0
-        now, user_id = timezone.now(), self.user.pk if self.user else None
+        credit = (self.user and self.user.pk, self.link and self.link.pk, self.browser)
+        now = timezone.now()
         rows = [
-            (self.club.pk, number, kind.value, content["id"], action.value, user_id, now, content)
+            (self.club.pk, number, kind.value, content["id"], action.value, now, content, *credit)
             for number, content in enumerate(contents, start=last + 1)
         ]
-        names = ["club", "number", "kind", "object_id", "action", "user", "at", "content"]
-        insert_rows(Change, names, rows)
+        names = ["club", "number", "kind", "object_id", "action", "at", "content"]
+        insert_rows(Change, [*names, "user", "link", "browser"], rows)
         self.has_written |= bool(rows)
 
     def touch(self, moment: Moment, plays: Iterable[int] | None = None) -> None:
@@ -115,13 +118,15 @@ class Writer:
 
 
 @contextmanager
-def writing(club: Club, user: User | None) -> Iterator[Writer]:
+def writing(club: Club, user: Author | None) -> Iterator[Writer]:
     """Lock the club and give its writer. On leaving, ratings follow and all is committed."""
     outer = _afterwards.get()
     token = _afterwards.set(afterwards := [] if outer is None else outer)
     try:
         with transaction.atomic():
             lock_club(club)
+            if isinstance(user, Holder):
+                user.check_link()
             writer = Writer(club, user)
             yield writer
             if writer.earliest:

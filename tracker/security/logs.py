@@ -1,12 +1,12 @@
-"""Keep tokens and one-time links out of the log."""
+"""Keep tokens, one-time links and access links out of the log."""
 
 import logging
 import re
 
 _SECRET = re.compile(
     r"""
-    ( topout_ (?=[\w-]{43})                      # an API token
-    | (?:/|%2F) (?:setup|join|reset) (?:/|%2F)   # a link, also inside another's ?next=
+    ( topout_ (?=[\w-]{43})                          # an API token
+    | (?:/|%2F) (?:setup|join|reset|pass) (?:/|%2F)  # a link, also inside another's ?next=
     ) [^\s'"&]+
     """,
     re.VERBOSE | re.IGNORECASE,

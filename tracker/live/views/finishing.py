@@ -36,9 +36,18 @@ class FinishGame(PlayFormView):
         return self._read_game()
 
     def get(self, request: ClubRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return (
-            redirect(self.game.play or self.game) if self.game.is_finished else super().get(request)
-        )
+        if self.game.is_finished:
+            return redirect(self.game.play or self.game)
+        self.author_of(self.game)
+        return super().get(request)
+
+    def post(self, request: ClubRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.game.is_finished:
+            self.author_of(self.game)
+        return super().post(request)
+
+    def replaced_play(self) -> Play | None:
+        return self.game.play
 
     def cancel_url(self) -> str:
         return self.game.get_absolute_url()
@@ -72,14 +81,14 @@ class FinishGame(PlayFormView):
             for seat in form.taken_seats:
                 _overrule_the_board(seat, game.rules.target)
         self.ask_about_names(form)
-        draft = form.draft().with_guests(game.players)
+        draft = self.draft_for(form, game.play).with_guests(game.players)
         self.ask_about_twin(draft, game.play_id)
-        return scoring.finish_by_hand(game, draft, self.request.user)
+        return scoring.finish_by_hand(game, draft, self.author_of(draft))
 
     def drop(self) -> HttpResponse:
         if self.request.POST["drop"] and not self._read_game().is_finished:
             with errors_as_messages(self.request):  # someone else has logged it
-                scoring.set_abandoned(self.game, True, self.request.user)
+                scoring.set_abandoned(self.game, True, self.author_of(self.game))
                 messages.success(
                     self.request, _("This play stands, and the live game is put away.")
                 )
@@ -89,7 +98,7 @@ class FinishGame(PlayFormView):
         return get_object_or_404(self.club.live_games.with_seats(), pk=self.kwargs["pk"])
 
 
-finish_in_form = kept_through_login(club_view(Role.MEMBER)(FinishGame.as_view()))
+finish_in_form = kept_through_login(club_view(Role.MEMBER, or_link=True)(FinishGame.as_view()))
 
 
 def _overrule_the_board(seat: SeatForm, target: int) -> None:

@@ -4,33 +4,35 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
+from tracker.clubs import link_limits
 from tracker.clubs.access import ClubRequest, club_view
-from tracker.clubs.models import Club, Role
+from tracker.clubs.models import Club
 from tracker.clubs.unsent import kept_through_login, take_unsent
 from tracker.live import scoring
 from tracker.live.forms import StartForm, is_usually_rated
 from tracker.live.models import LiveGame, Status
-from tracker.plays.drafts import SeatDraft
+from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.picking import picker
 from tracker.plays.questions import doubts_about_names
+from tracker.plays.rights import author_of
 from tracker.web.numbers import whole_number
 
 LISTED_GAMES = 20
 
 
 @kept_through_login
-@club_view()
+@club_view(or_link=True)
 def lobby(request: ClubRequest, club: Club) -> HttpResponse:
     is_posted, doubts = request.method == "POST", []
-    if is_posted:
-        request.access.require(Role.MEMBER)
+    author = author_of(request.access, PlayDraft([])) if is_posted else None
     earlier = _game_to_rematch(request, club)
-    data = request.POST if is_posted else take_unsent(request) if request.access.is_member else None
+    data = request.POST if is_posted else take_unsent(request) if request.access.can_log else None
     form = _start_form(data, earlier)
     if is_posted and form.is_valid():
         try:
             if not (doubts := doubts_about_names(club, form)):
-                options = {"user": request.user, "rematch_of": earlier, **form.cleaned_data}
+                link_limits.count_addition(author)
+                options = {"user": author, "rematch_of": earlier, **form.cleaned_data}
                 return redirect(scoring.start_game(club, form.seat_drafts(), **options))
         except ValidationError as refusal:
             form.show_refusal(refusal)
@@ -38,7 +40,7 @@ def lobby(request: ClubRequest, club: Club) -> HttpResponse:
     context = {
         "form": form,
         "doubts": doubts,
-        "picker": picker(club) if request.access.is_member else None,
+        "picker": picker(club) if request.access.can_log else None,
         "games": games.in_progress()[:LISTED_GAMES],
         "abandoned": games.filter(status=Status.ABANDONED)[:LISTED_GAMES],
     }

@@ -16,10 +16,11 @@ from tracker.live import scoring, seat_cookie
 from tracker.live.forms import DisplayForm, SeatsForm
 from tracker.live.hands import Hand
 from tracker.live.models import Status
+from tracker.plays.rights import author_of
 from tracker.web.marks import repeatable
 
 
-@club_view(Role.MEMBER)
+@club_view(Role.MEMBER, or_link=True)
 @require_POST
 def set_display(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     """Change what the game's screens hide.
@@ -27,6 +28,7 @@ def set_display(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     The page sets `only` one option at a time, so it cannot undo another phone's change.
     """
     game = get_object_or_404(club.live_games, pk=pk)
+    author_of(request.access, game)
     form = DisplayForm(request.POST)
     if form.is_valid():
         only = request.POST.get("only")
@@ -37,10 +39,11 @@ def set_display(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
 
 
 @repeatable  # a repeat must set the cookie too, in case the first reply was lost
-@club_view(Role.MEMBER)
+@club_view(Role.MEMBER, or_link=True)
 @require_POST
 def choose_seats(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     game = get_object_or_404(club.live_games.with_seats(), pk=pk)
+    author_of(request.access, game)
     form, response = SeatsForm(game, request.POST), redirect(game)
     if not form.is_valid():
         messages.error(request, _("Choose at least one player for this phone."))
@@ -51,16 +54,17 @@ def choose_seats(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     return response
 
 
-@club_view(Role.MEMBER)
+@club_view(Role.MEMBER, or_link=True)
 def abandon(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     game = get_object_or_404(club.live_games.with_seats(), pk=pk)
+    author = author_of(request.access, game)
     if request.method != "POST":
         if game.status != Status.PLAYING:
             return redirect(game)
         return render(request, "live/abandon.html", {"game": game})
     resuming = "resume" in request.POST
     with errors_as_messages(request):
-        scoring.set_abandoned(game, not resuming, request.user)
+        scoring.set_abandoned(game, not resuming, author)
         if not resuming:
             messages.success(request, _("The game was abandoned."))
             return redirect("live", club.slug)

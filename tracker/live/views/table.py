@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
@@ -18,6 +18,7 @@ from tracker.live.hands import Hand
 from tracker.live.models import LiveGame
 from tracker.live.scene import Scene
 from tracker.live.shared_scenes import shared_scene
+from tracker.plays.rights import author_of, table_of
 from tracker.plays.writing import StaleVersion
 from tracker.web import outbox
 
@@ -30,7 +31,8 @@ def game_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         return redirect(f"{game.running_rematch.get_absolute_url()}?watch")
     context = _context(request, game)
     seats_form = SeatsForm(game, initial={"seats": context["hand"].seats})
-    return render(request, "live/game.html", context | {"seats_form": seats_form})
+    context |= {"seats_form": seats_form, "may_score": request.access.can_settle(table_of(game))}
+    return render(request, "live/game.html", context)
 
 
 @club_view()
@@ -48,16 +50,20 @@ def scene(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         context = _context(request, club.live_games.with_bookmarks().get(pk=pk))
         return render_to_string("live/update.html", context | {"csrf_token": token}, request)
 
-    audience = f"{pk}:{_keeps_score(request)}:{'watch' in request.GET}"
+    audience = f"{pk}:{_keeps_score(request, game)}:{'watch' in request.GET}"
     return HttpResponse(shared_scene(request, audience, stamp, draw))
 
 
-@club_view(Role.MEMBER)
+@club_view(Role.MEMBER, or_link=True)
 @require_POST
 def tap(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     game = get_object_or_404(club.live_games, pk=pk)
     try:
         game = _apply_tap(request, game)
+    except PermissionDenied as denial:
+        if not request.access.can_settle(table_of(game)):
+            raise
+        return _refuse(request, game, str(denial))  # such as an undo of another phone's win
     except StaleVersion:
         return _refuse(request, game, _("The game had already moved on."))
     except ValidationError as refusal:
@@ -71,11 +77,11 @@ def tap(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
 
 
 def _apply_tap(request: ClubRequest, game: LiveGame) -> LiveGame:
-    form = TapForm(request.POST)
+    author, form = author_of(request.access, game), TapForm(request.POST)
     if not form.is_valid():
         raise ValidationError(_("That tap was not understood. Try it again."))
     seats = seat_cookie.read(request, game)
-    return shortcuts.tap(game, form.entry(), form.cleaned_data["version"], request.user, seats)
+    return shortcuts.tap(game, form.entry(), form.cleaned_data["version"], author, seats)
 
 
 def _refuse(request: ClubRequest, game: LiveGame, reason: str) -> HttpResponse:
@@ -85,13 +91,14 @@ def _refuse(request: ClubRequest, game: LiveGame, reason: str) -> HttpResponse:
     return redirect(game)
 
 
-def _keeps_score(request: ClubRequest) -> bool:
-    return request.access.is_member and "watch" not in request.GET
+def _keeps_score(request: ClubRequest, game: LiveGame) -> bool:
+    return request.access.can_settle(table_of(game)) and "watch" not in request.GET
 
 
 def _stamp(request: ClubRequest, game: LiveGame) -> str:
     """Those who keep the score also see controls, which depend on their seats."""
-    return f"{game.stamp}.{seat_cookie.stamp(request)}" if _keeps_score(request) else game.stamp
+    keeps_score = _keeps_score(request, game)
+    return f"{game.stamp}.{seat_cookie.stamp(request)}" if keeps_score else game.stamp
 
 
 def _context(request: ClubRequest, game: LiveGame) -> dict[str, Any]:
@@ -100,6 +107,6 @@ def _context(request: ClubRequest, game: LiveGame) -> dict[str, Any]:
         "game": game,
         "scene": Scene(game, book),
         "hand": Hand(game, book, seat_cookie.read(request, game)),
-        "keeps_score": _keeps_score(request),
+        "keeps_score": _keeps_score(request, game),
         "stamp": _stamp(request, game),
     }

@@ -131,7 +131,7 @@ class PlayAdmin(ClubDataAdmin):
             (
                 f"{s.change.at:%Y-%m-%d %H:%M} UTC",
                 s.change.get_action_display(),
-                s.change.user or "",
+                s.change.author,
                 "; ".join(s.differences),
             )
             for s in steps_of(play)

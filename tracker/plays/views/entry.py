@@ -13,10 +13,11 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from tracker.clubs import link_limits
 from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Role
 from tracker.clubs.unsent import kept_through_login
-from tracker.plays import recording
+from tracker.plays import own_notes, recording, rights
 from tracker.plays.checking import check_play
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.forms import PlayForm, request_key
@@ -41,17 +42,20 @@ class LogPlay(PlayFormView):
     def store(self, form: PlayForm) -> Play:
         draft = form.draft()
         key = self._outbox_key() or request_key(form.cleaned_data["submission"], draft)
-        if earlier := recording.recorded_under(self.club, self.request.user, key):
+        author = self.author_of(draft)
+        if earlier := recording.recorded_under(self.club, author, key):
             return earlier
         self.ask_about_names(form)
         self.ask_about_twin(draft)
-        return recording.record_play(self.club, draft, self.request.user, key)
+        link_limits.count_addition(author)
+        return recording.record_play(self.club, draft, author, key)
 
     def arrived_earlier(self) -> tuple[Play, int] | None:
         """Receipts are kept for a month, but a play's own key for good."""
         if earlier := super().arrived_earlier():
             return earlier
-        play = recording.recorded_under(self.club, self.request.user, self._outbox_key())
+        sender = rights.sender_of(self.request.access)
+        play = recording.recorded_under(self.club, sender, self._outbox_key())
         return (play, 1) if play else None
 
     def take_back(self, play: Play, version: int) -> None:
@@ -59,7 +63,9 @@ class LogPlay(PlayFormView):
             return
         if play.version != version:
             raise ValidationError(_("It had arrived, and has since been changed, so it was kept."))
-        recording.delete_play(play, self.request.user, version)
+        if not rights.may_write(self.request.access, play):
+            raise ValidationError(_("It had arrived, and only a member can delete it now."))
+        recording.delete_play(play, self.author_of(play), version)
 
     def saved(self, play: Play) -> HttpResponse:
         if "another" not in self.request.POST:
@@ -77,7 +83,8 @@ class LogPlay(PlayFormView):
         number = whole_number(query.get("rematch") or query.get("after"))
         if not (earlier := self.club.plays.with_seats().filter(pk=number or 0).first()):
             return PlayDraft([], today)
-        night = PlayDraft([], earlier.played_on, earlier.variant_id, earlier.location)
+        place = own_notes.visible_facts(self.request.access, earlier).get("location", "")
+        night = PlayDraft([], earlier.played_on, earlier.variant_id, place)
         night = replace(night, rated=earlier.rated)
         if "rematch" not in query:
             return night
@@ -101,6 +108,9 @@ class CorrectPlay(PlayFormView):
     def make_form(self, data: QueryDict | None) -> PlayForm:
         return PlayForm(data, PlayDraft.of(self.play), self.play.version)
 
+    def replaced_play(self) -> Play:
+        return self.play
+
     def cancel_url(self) -> str:
         return self.play.get_absolute_url()
 
@@ -115,15 +125,17 @@ class CorrectPlay(PlayFormView):
 
     def _read_play(self) -> Play:
         plays = Play.with_deleted.with_seats()
-        return get_object_or_404(plays, club=self.club, pk=self.kwargs["pk"])
+        play = get_object_or_404(plays, club=self.club, pk=self.kwargs["pk"])
+        self.author_of(play)
+        return play
 
 
-log_play = kept_through_login(club_view(Role.MEMBER)(LogPlay.as_view()))
-edit_play = kept_through_login(club_view(Role.MEMBER)(CorrectPlay.as_view()))
+log_play = kept_through_login(club_view(Role.MEMBER, or_link=True)(LogPlay.as_view()))
+edit_play = kept_through_login(club_view(Role.MEMBER, or_link=True)(CorrectPlay.as_view()))
 
 
 @repeatable
-@club_view(Role.MEMBER)
+@club_view(Role.MEMBER, or_link=True)
 @require_POST
 def preview_places(request: ClubRequest, club: Club) -> HttpResponse:
     """Tell the form's script the places so far, so that it need not know the rules."""

@@ -6,7 +6,7 @@ after an earlier sending has arrived unknown to the phone, so the later one amen
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from django.core.exceptions import ValidationError
@@ -19,10 +19,11 @@ from django.views import View
 
 from games.variants import MIN_PLAYERS, VARIANTS
 from tracker.clubs.access import ClubRequest
+from tracker.clubs.authors import Author
 from tracker.clubs.membership import lock_club
 from tracker.clubs.models import Club
 from tracker.clubs.unsent import take_unsent
-from tracker.plays import lookalikes, recording
+from tracker.plays import lookalikes, own_notes, recording, rights
 from tracker.plays.board import Board
 from tracker.plays.checking import check_play
 from tracker.plays.drafts import FACTS, PlayDraft
@@ -56,6 +57,18 @@ class PlayFormView(View):
     def make_form(self, data: QueryDict | None) -> PlayForm:
         raise NotImplementedError
 
+    def replaced_play(self) -> Play | None:
+        """The stored play that the form starts from, if any."""
+        return None
+
+    def author_of(self, subject: PlayDraft | Play | rights.Game) -> Author:
+        return rights.author_of(self.request.access, subject)
+
+    def draft_for(self, form: PlayForm, play: Play | None) -> PlayDraft:
+        """What the form says, leaving alone those texts of the play that it could not show."""
+        kept: dict[str, Any] = own_notes.withheld(self.request.access, play)
+        return replace(form.draft(), **kept)
+
     def cancel_url(self) -> str:
         return self.club.get_absolute_url()
 
@@ -77,12 +90,14 @@ class PlayFormView(View):
         return None
 
     def get(self, request: ClubRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self._page(self.make_form(take_unsent(request)))
+        form = self._form(take_unsent(request))
+        self.author_of(form.start)
+        return self._page(form)
 
     def post(self, request: ClubRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if "drop" in request.POST:
             return self.drop()
-        form = self.make_form(request.POST)
+        form = self._form(request.POST)
         try:
             if form.is_valid():
                 with transaction.atomic():
@@ -119,7 +134,7 @@ class PlayFormView(View):
         if "rematch" in self.request.POST:
             return
         checked = check_play(self.club, draft, play_id=play_id)
-        if twin := lookalikes.logged_by_another(self.club, checked, self.request.user):
+        if twin := lookalikes.logged_by_another(self.club, checked, self.author_of(draft)):
             raise Question(_("Same game, or a rematch?"), twin=twin)
 
     def correct(self, form: PlayForm, play: Play, seen: int) -> Play:
@@ -129,17 +144,29 @@ class PlayFormView(View):
             if seat.cleaned_data["guest_id"] not in guests:  # someone else has taken them out
                 seat.cleaned_data["guest_id"] = None
         self.ask_about_names(form, play.pk)
-        draft = form.draft().with_guests(seat.player for seat in play.seats.all())
+        draft = self.draft_for(form, play).with_guests(seat.player for seat in play.seats.all())
         if recording.restates(check_play(self.club, draft, play_id=play.pk), play):
             return play
+        self.author_of(play)
         try:
-            return recording.correct_play(play, draft, self.request.user, seen)
+            return recording.correct_play(play, draft, self.author_of(draft), seen)
         except StaleVersion as conflict:
             steps = steps_of(play)
             missed = [step for step in steps if step.change.content["version"] > seen]
             theirs = _untouched_fields(form, steps, seen) | {"version": play.version}
+            if not self.request.access.is_member:  # history is for members
+                hidden = own_notes.withheld(self.request.access, play)
+                missed, theirs = [], {name: theirs[name] for name in theirs.keys() - hidden.keys()}
             context = {"changed_play": play, "missed": missed, "seen": theirs}
             raise Question(conflict.messages[0], conflict=conflict.message, **context) from None
+
+    def _form(self, data: QueryDict | None) -> PlayForm:
+        form = self.make_form(data)
+        for name in own_notes.withheld(self.request.access, self.replaced_play()):
+            if field := form.fields.get(name):
+                form.initial[name], field.disabled = "", True
+                field.help_text = _("Someone else wrote this. It stays, and only members see it.")
+        return form
 
     def _store_or_amend(self, form: PlayForm) -> Play:
         if earlier := self.arrived_earlier():

@@ -8,10 +8,10 @@ from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Role
 from tracker.live.lineup import lineup_by_place, result_board
 from tracker.live.replays import replay_of
-from tracker.plays.drafts import facts_of
 from tracker.plays.history import deleted_plays, steps_of
 from tracker.plays.models import Play
-from tracker.plays.privacy import for_strangers
+from tracker.plays.own_notes import visible_facts
+from tracker.plays.rights import may_write
 from tracker.rankings.filters import PlayFilter, offer_players
 from tracker.rankings.leaderboard import after_play
 from tracker.rankings.rating.updating import is_behind, is_unrated
@@ -54,11 +54,12 @@ def play_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         "has_earlier": same_day.filter(position__lt=play.position).exists(),
         "has_later": same_day.filter(position__gt=play.position).exists(),
         "steps": steps_of(play) if member else [],
-        "facts": facts_of(play) if member else for_strangers("play", facts_of(play)),
+        "facts": visible_facts(request.access, play),
+        "may_correct": may_write(request.access, play),
         "replay": replay,
         "is_unrated": is_unrated(play),
         "moves": after_play(play)
-        if member and "saved" in request.GET and not is_behind(club)
+        if request.access.can_write and "saved" in request.GET and not is_behind(club)
         else [],
     }
     return render(request, "site/play.html", context)
