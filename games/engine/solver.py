@@ -1,0 +1,126 @@
+"""The best play of one turn, worked back from the tops over every state and every roll."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from games.engine.boards import TOPS, Boards, Floats, Indices
+from games.engine.states import (
+    BUST,
+    CLIMB,
+    COLUMN_OF,
+    COUNT,
+    FIRST_OPEN,
+    FOOT,
+    FULL_MOVES,
+    FULL_SUCCESSORS,
+    LAYERS,
+    NOWHERE,
+    OFFER_CHANCES,
+    OFFER_ROW,
+    PAIRS,
+    ROLL_CHANCES,
+    ROLL_PAIRS,
+    SPACES,
+    STATE_AT,
+    WIDTH,
+    spaces_ahead,
+)
+
+_MOVE_NUMBERS = np.arange(len(FULL_MOVES), dtype=np.int32)[:, None]
+_MOVE_BITS = (1 << _MOVE_NUMBERS).astype(np.uint16)
+_RANKS = 1 << 26
+"""Chances are compared as whole numbers up to this, which leaves low bits to break ties."""
+_STATE_BITS = COUNT.bit_length()
+
+
+class SolvedTurn(NamedTuple):
+    """[seat, state] → the winning chance. The mover is seat 0, and plays for their own."""
+
+    stopping: Floats
+    rolling: Floats
+
+
+def solve_turn(board: Boards, stopping: Floats) -> SolvedTurn:
+    """Solve the turn on this board, given the chances after each stop and after a bust."""
+    ahead = spaces_ahead(board)
+    states = np.flatnonzero(ahead[SPACES[0]] & ahead[SPACES[1]] & ahead[SPACES[2]])[1:]
+    full, still_open = np.split(states, [np.searchsorted(states, FIRST_OPEN)])
+    solver = _Solver(stopping)
+    for layer in _layers(full):
+        solver.settle(full[layer], solver.roll_full(full[layer]))
+    either, other = _open_successors(board, still_open)
+    for layer in _layers(still_open):
+        solver.settle(still_open[layer], solver.roll_open(either[:, layer], other[:, layer]))
+    return SolvedTurn(stopping, solver.rolling())
+
+
+def _layers(states: Indices) -> Iterator[slice]:
+    edges = np.unique(np.searchsorted(states, LAYERS)).tolist()
+    return map(slice, edges, edges[1:])
+
+
+def _open_successors(board: Boards, states: Indices) -> tuple[Indices, Indices]:
+    """Twice [pair of sums, state] → state. The two differ where only one sum can be taken."""
+    spaces = SPACES[:, states]
+    is_new = (board < TOPS).all(axis=0) & (COLUMN_OF[spaces, None] != np.arange(WIDTH)).all(axis=0)
+    entries = np.where(is_new, FOOT + board[0] + 1, NOWHERE)
+    entered = STATE_AT[spaces[1, :, None], spaces[2, :, None], entries]
+    step = CLIMB.copy()
+    step[states] = np.where(is_new, entered, CLIMB[states])
+    singles = step[states].T.astype(np.intp)
+    first, second = singles[PAIRS[:, 0]], singles[PAIRS[:, 1]]
+    both = step.take(first * WIDTH + PAIRS[:, 1:])
+    allowed = both != BUST
+    return np.where(allowed, both, first), np.where(allowed, both, second)
+
+
+class _Solver:
+    """Holds chances as gains over a bust, which so drops out of every sum.
+
+    The last seat is left out, since it has what the others do not.
+    """
+
+    def __init__(self, stopping: Floats) -> None:
+        self.bust = stopping[:-1, BUST, None]
+        self.stop_gains = stopping[:-1] - self.bust
+        self.roll_gains = np.zeros_like(self.stop_gains)
+        self.best_gains = np.zeros_like(self.stop_gains)
+        self.ranks: NDArray[np.int32] = np.zeros(COUNT, np.int32)
+        """How much the mover likes each state. Only a bust is at zero."""
+
+    def roll_full(self, states: Indices) -> Floats:
+        """A move is played when the roll offers it and no better one, so no roll is listed."""
+        after = FULL_SUCCESSORS.take(states, axis=1).astype(np.intp)
+        ranks = self.ranks.take(after) + _MOVE_NUMBERS
+        better = ((ranks > ranks[:, None]) * _MOVE_BITS).sum(axis=1, dtype=np.uint16)
+        offers = OFFER_ROW.take(states) + better
+        played = OFFER_CHANCES.take(offers + _MOVE_BITS) - OFFER_CHANCES.take(offers)
+        gains: Floats = (self.best_gains.take(after, axis=1) * played).sum(axis=1)
+        return gains
+
+    def roll_open(self, either: Indices, other: Indices) -> Floats:
+        """With the state in the low bits of its rank, the highest rank names the best move."""
+        one, two = (
+            self.ranks.take(after).astype(np.int64) << _STATE_BITS | after
+            for after in (either, other)
+        )
+        best = np.maximum(one, two)[ROLL_PAIRS.T].max(axis=0) & (1 << _STATE_BITS) - 1
+        gains: Floats = ROLL_CHANCES @ self.best_gains.take(best, axis=1)
+        return gains
+
+    def settle(self, states: Indices, roll_gains: Floats) -> None:
+        """Choose between rolling and stopping in each of these states."""
+        stop_gains = self.stop_gains.take(states, axis=1)
+        best = np.where(stop_gains[0] >= roll_gains[0], stop_gains, roll_gains)
+        for seat in range(len(best)):
+            self.roll_gains[seat][states] = roll_gains[seat]
+            self.best_gains[seat][states] = best[seat]
+        self.ranks[states] = ((best[0] + self.bust[0]) * _RANKS).astype(np.int32).clip(1) << 4
+
+    def rolling(self) -> Floats:
+        chances = self.roll_gains + self.bust
+        every_seat: Floats = np.vstack([chances, 1 - chances.sum(axis=0)]).clip(0, 1)
+        return every_seat
