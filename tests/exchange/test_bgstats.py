@@ -89,7 +89,6 @@ def test_the_game_is_found_by_its_link_or_else_by_its_exact_name():
 @pytest.mark.parametrize(
     ("entry", "reason"),
     [
-        (play(ignored=True), "ignored"),
         (play(playerScores=[]), "no players"),
         (play(playDate=None), "no date"),
         (play(playDate="2025-02-30 10:00:00"), "no date"),

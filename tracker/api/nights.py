@@ -32,6 +32,7 @@ class RecapSerializer(serializers.Serializer):
     played_on = serializers.DateField()
     plays = serializers.IntegerField()
     hidden_plays = serializers.IntegerField(help_text="Those that the filters leave out.")
+    friendlies = serializers.IntegerField(help_text="Not among `plays`, nor in any figure.")
     headline = serializers.CharField()
     winners = NightRowSerializer(many=True, help_text="Empty if only guests won the night.")
     guest_winners = NightScoreSerializer(many=True)

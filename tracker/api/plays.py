@@ -24,6 +24,7 @@ from tracker.api.play_serializers import (
 from tracker.clubs.models import Role
 from tracker.clubs.text import refusal
 from tracker.plays import history, recording
+from tracker.plays.contents import completed
 from tracker.plays.drafts import PlayDraft
 from tracker.plays.models import Play
 from tracker.plays.writing import writing
@@ -93,6 +94,8 @@ class PlayViewSet(ClubView, viewsets.ModelViewSet):
         """Who changed the play, when, and to what; newest first. For members."""
         changes = list(self.paginate_queryset(history.changes_of(self._even_if_deleted())) or [])
         history.name_the_players(changes)
+        for change in changes:
+            change.content = completed(change.kind, change.content)
         return self.get_paginated_response(ChangeSerializer(changes, many=True).data)
 
     @extend_schema(request=None, responses=RestoredPlaySerializer)

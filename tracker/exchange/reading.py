@@ -86,6 +86,7 @@ class Origin(NamedTuple):
     """The columns of notes and locations, which may mention anyone."""
     is_inferred: bool
     """Whether part of the result stands under headings that do not say so."""
+    says_if_rated: bool = False
 
 
 @dataclass(frozen=True, slots=True)

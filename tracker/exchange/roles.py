@@ -33,5 +33,7 @@ class ColumnRole(models.TextChoices):
     YEAR = "year", _("Year")
     GUEST = "guest", _("Is a guest")
     RETIRED = "retired", _("Is retired")
+    RATED = "rated", _("Is rated")
+    FRIENDLY = "friendly", _("Is a friendly")
     UUID = "uuid", _("Topout’s id")
     IGNORE = "ignore", _("Ignored")

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from tracker.clubs.access import Access
 from tracker.exchange.models import digest
+from tracker.plays.contents import completed
 from tracker.plays.models import Action, Change, Kind
 from tracker.plays.privacy import for_strangers
 from tracker.web.numbers import LARGEST, whole_number
@@ -46,7 +47,9 @@ def changes_since(access: Access, cursor: str, size: int, kinds: Iterable[str] =
     found = list(following.select_related("user")[: size + 1])
     changes = found[:size]
     shown = changes if access.is_member else _latest_of_each(changes)
-    contents = [None if one.action == Action.DELETED else one.content for one in shown]
+    contents = [
+        None if one.action == Action.DELETED else completed(one.kind, one.content) for one in shown
+    ]
     for change, content in zip(changes, contents, strict=True):
         change.content = content
         if not access.is_member:

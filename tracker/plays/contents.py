@@ -9,7 +9,7 @@ from typing import Any
 from games.results import Finish
 from tracker.clubs.models import Player
 from tracker.plays.drafts import facts_of
-from tracker.plays.models import Play
+from tracker.plays.models import Kind, Play
 
 
 def play_content(play: Play, seats: Iterable[tuple[int, Finish]] | None = None) -> dict[str, Any]:
@@ -26,6 +26,11 @@ def play_content(play: Play, seats: Iterable[tuple[int, Finish]] | None = None) 
         "places_assigned": play.places_assigned,
         "players": [{"player": player, **finish._asdict()} for player, finish in seats],
     }
+
+
+def completed(kind: str, content: dict[str, Any]) -> dict[str, Any]:
+    """An entry as it would be logged today. Those of 1.0.0 do not say that a play is rated."""
+    return {"rated": True} | content if kind == Kind.PLAY else content
 
 
 def player_content(player: Player) -> dict[str, Any]:

@@ -1,8 +1,10 @@
 """Which plays are counted. Pages and the API share these filters."""
 
+import re
 from collections.abc import Container, Sequence
 from datetime import date
-from typing import Any
+from typing import Any, cast
+from unicodedata import normalize
 
 import django_filters as filters
 from django import forms
@@ -17,9 +19,10 @@ from games.board import COLUMNS, to_mask
 from games.results import InvalidResult, check_player_count
 from games.variants import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from tracker.clubs.models import Club, Measure, Player
+from tracker.clubs.text import APOSTROPHE
 from tracker.clubs.widgets import LISTED_PLAYERS, LongSelect
 from tracker.plays.forms import variant_choices
-from tracker.plays.models import Play, Seat
+from tracker.plays.models import LOCATION_LENGTH, Play, Seat
 from tracker.rankings.models import RatedSeat, Season
 
 
@@ -28,10 +31,22 @@ class ClubFilterSet(filters.FilterSet):
 
     leading: Sequence[str] = ()
     """The filters that a page shows outside its fold."""
+    for_members: Sequence[str] = ()
+    """The filters whose answers would tell a stranger something private."""
 
-    def __init__(self, data: Any = None, queryset: Any = None, *, club: Club, **kwargs: Any):
+    def __init__(
+        self,
+        data: Any = None,
+        queryset: Any = None,
+        *,
+        club: Club,
+        is_member: bool = False,
+        **kwargs: Any,
+    ):
         super().__init__(data or {}, club.plays.all() if queryset is None else queryset, **kwargs)
         self.club = club
+        for name in () if is_member else self.for_members:
+            del self.filters[name]
         for one in self.filters.values():
             if isinstance(one, filters.ModelChoiceFilter):
                 one.queryset = one.queryset.filter(club=club)
@@ -78,8 +93,10 @@ class ClubFilterSet(filters.FilterSet):
 
 
 def _label_of(field: Any, value: Any) -> Any:
-    if isinstance(value, str | bool):
-        return {str(key): label for key, label in field.choices}.get(str(value).lower(), value)
+    if isinstance(field, forms.ChoiceField) and isinstance(value, str | bool):
+        return {str(key): label for key, label in cast(Any, field.choices)}.get(
+            str(value).lower(), value
+        )
     return value
 
 
@@ -218,6 +235,13 @@ class Selection(ClubFilterSet):
     def seats(self) -> QuerySet[RatedSeat]:
         return self.narrow(self.club.rated_seats.all())
 
+    def friendlies(self) -> QuerySet[Play]:
+        """The selected plays that are listed, but have no rated seats."""
+        return self.narrow(self.club.plays.filter(rated=False))
+
+    def friendlies_of(self, player: Player) -> QuerySet[Play]:
+        return self.friendlies().filter(_seats(player=player))
+
     def seats_on(self, day: date) -> QuerySet[RatedSeat]:
         """The selected seats of a day within the period.
 
@@ -293,21 +317,44 @@ class RivalsFilter(Selection):
 
 
 class PlayFilter(Selection):
+    for_members = ["location"]
     player = player_filter(_("With"), method="with_player")
     winner = player_filter(_("Won by"), method="won_by")
     column = _number_filter(_("Column claimed"), COLUMNS, method="with_column")
+    rated = FlagFilter(label=_("Rated"))
+    location = filters.CharFilter(
+        label=_("Location"), max_length=LOCATION_LENGTH, method="at_location"
+    )
 
     def with_player(self, plays: QuerySet[Play], name: str, player: Player) -> QuerySet[Play]:
-        return _in_order_of_seats(plays.filter(rated_seats__player=player))
+        return self._seating(plays, player=player)
 
     def won_by(self, plays: QuerySet[Play], name: str, player: Player) -> QuerySet[Play]:
-        return _in_order_of_seats(
-            plays.filter(rated_seats__player=player, rated_seats__winner=True)
-        )
+        return self._seating(plays, player=player, winner=True)
 
     def with_column(self, plays: QuerySet[Play], name: str, column: str) -> QuerySet[Play]:
         claimed = GreaterThan(F("column_mask").bitand(to_mask([int(column)])), 0)
-        return plays.filter(Exists(Seat.objects.filter(claimed, play=OuterRef("pk"))))
+        return plays.filter(_seats(claimed))
+
+    def at_location(self, plays: QuerySet[Play], name: str, text: str) -> QuerySet[Play]:
+        """Any part of the location, whatever its case or apostrophes."""
+        text = " ".join(normalize("NFC", text).split())
+        if text.isascii() and not APOSTROPHE.search(text):
+            return plays.filter(location__icontains=text)
+        # Slower, but SQLite's LIKE knows the case of ASCII letters only.
+        pattern = APOSTROPHE.pattern.join(map(re.escape, APOSTROPHE.split(text)))
+        return plays.filter(location__iregex=pattern)
+
+    def _seating(self, plays: QuerySet[Play], **seat: Any) -> QuerySet[Play]:
+        """Rated seats are in order of date, but will not do for someone with friendlies."""
+        has_friendlies = self.club.plays.filter(_seats(**seat), rated=False).exists()
+        relation = "seats" if has_friendlies else "rated_seats"
+        found = plays.filter(**{f"{relation}__{name}": value for name, value in seat.items()})
+        return found if has_friendlies else _in_order_of_seats(found)
+
+
+def _seats(*conditions: Any, **values: Any) -> Exists:
+    return Exists(Seat.objects.filter(*conditions, play=OuterRef("pk"), **values))
 
 
 def _in_order_of_seats(plays: QuerySet[Play]) -> QuerySet[Play]:

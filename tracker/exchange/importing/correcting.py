@@ -23,20 +23,21 @@ from tracker.plays.models import Change, Kind, Play
 from tracker.plays.recording import amend
 from tracker.plays.writing import Writer
 
-Outline = tuple[str, str, tuple[tuple[int, int, int, tuple[int, ...]], ...]]
-"""A day, a variant and for each seat its player (0 for a guest), place, count and columns."""
+Outline = tuple[str, str, bool, tuple[tuple[int, int, int, tuple[int, ...]], ...]]
+"""A day, a variant, whether rated, and each seat's player (0 for a guest), place and claims."""
 
 
 def may_differ(found: Found) -> bool:
     """Whether a sheet's row states a result that its key does not cover."""
     draft = found.draft
     is_moved = found.origin and found.origin.day != draft.played_on
-    return bool(found.origin and (draft.uuid or is_moved or any(s.place for s in draft.players)))
+    has_more = draft.uuid or not draft.rated or any(seat.place for seat in draft.players)
+    return bool(found.origin and (is_moved or has_more))
 
 
 def outline(play: CheckedPlay) -> Outline:
     seats = ((0 if one.is_guest else one.pk or -1, finish) for one, finish in play.by_place())
-    return _outline(str(play.played_on), play.variant, seats)
+    return _outline(str(play.played_on), play.variant, play.facts["rated"], seats)
 
 
 def logged_results(club: Club, plays: Sequence[int]) -> set[Outline]:
@@ -49,6 +50,7 @@ def logged_results(club: Club, plays: Sequence[int]) -> set[Outline]:
         _outline(
             one["played_on"],
             one["variant"],
+            one.get("rated", True),
             (
                 (0 if (pk := seat.pop("player")) in guests else pk, Finish(**seat))
                 for seat in one["players"]
@@ -58,7 +60,7 @@ def logged_results(club: Club, plays: Sequence[int]) -> set[Outline]:
     }
 
 
-def _outline(day: str, variant: str, seats: Iterable[tuple[int, Finish]]) -> Outline:
+def _outline(day: str, variant: str, rated: bool, seats: Iterable[tuple[int, Finish]]) -> Outline:
     table = (
         (
             player,
@@ -68,7 +70,7 @@ def _outline(day: str, variant: str, seats: Iterable[tuple[int, Finish]]) -> Out
         )
         for player, one in seats
     )
-    return day, variant, tuple(sorted(table))
+    return day, variant, rated, tuple(sorted(table))
 
 
 def offer(job: Job, row: Keyed, pk: int, checked: CheckedPlay) -> bool:
@@ -76,9 +78,12 @@ def offer(job: Job, row: Keyed, pk: int, checked: CheckedPlay) -> bool:
     report, where = job.report, row.found.where
     play = job.club.plays.with_seats().filter(pk=pk).first()  # a deleted one stays deleted
     stored = [(seat.player, seat.finish) for seat in play.seats.all()] if play else []
+    if play and not (row.found.origin and row.found.origin.says_if_rated):
+        checked = replace(checked, facts={**checked.facts, "rated": play.rated})
     now = in_words(checked.facts, checked.by_place())
     seats = ((0 if one.is_guest else one.pk, finish) for one, finish in stored)
-    if not play or outline(checked) == _outline(str(play.played_on), play.variant_id, seats):
+    as_stored = play and _outline(str(play.played_on), play.variant_id, play.rated, seats)
+    if not play or outline(checked) == as_stored:
         report.already_present += 1
         job.show(where, _("Already here."))
         return False
@@ -87,7 +92,7 @@ def offer(job: Job, row: Keyed, pk: int, checked: CheckedPlay) -> bool:
     if len(report.edits) < MAX_REMARKS:
         report.edits.append(Edit(where, pk, in_words(facts_of(play), stored), now, answer))
     if answer == "correct":
-        said = {name: value for name, value in checked.facts.items() if value}
+        said = {name: value for name, value in checked.facts.items() if value not in ("", None)}
         _correct(job, row, play, replace(checked, facts=facts_of(play) | said))
         job.show(where, checked)
     elif not answer:
@@ -104,7 +109,8 @@ def in_words(facts: Mapping[str, Any], seats: Iterable[tuple[Player, Finish]]) -
         return f"{finish.place}. {player.name}" + (f" ({notes})" if notes else "")
 
     variant = "" if facts["variant"] == STANDARD.slug else f", {_(VARIANTS[facts['variant']].name)}"
-    return f"{facts['played_on']}{variant}: {', '.join(seat(*pair) for pair in seats)}"
+    friendly = "" if facts["rated"] else f", {_('friendly')}"
+    return f"{facts['played_on']}{variant}{friendly}: {', '.join(seat(*pair) for pair in seats)}"
 
 
 def _correct(job: Job, row: Keyed, play: Play, checked: CheckedPlay) -> None:

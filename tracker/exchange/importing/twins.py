@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable
 from datetime import date
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 
 from tracker.clubs.models import Club
@@ -24,7 +24,11 @@ class TwinFinder:
         # Rated seats, since those of the import under way are not among them yet.
         seats = self.club.rated_seats.filter(played_on__in=new).order_by("played_on", "position")
         rows = seats.values_list("played_on", "play", "player", "is_guest", "winner").iterator()
-        for (day, play), table in groupby(rows, itemgetter(0, 1)):
+        friendlies = self.club.plays.filter(rated=False, played_on__in=new).order_by("pk")
+        unrated = friendlies.values_list(
+            "played_on", "pk", "seats__player", "seats__player__is_guest", "seats__winner"
+        )
+        for (day, play), table in groupby(chain(rows, unrated), itemgetter(0, 1)):
             if play not in self.accounted_for:
                 self._plays[day, sitting(row[2:] for row in table)].append(play)
 

@@ -159,7 +159,7 @@ def _play(
         variant=variant,
         uuid=uuid,
         keys=keys,
-        excluded=_("It is marked as ignored in statistics.") if _flag(play, "ignored") else "",
+        rated=not _flag(play, "ignored"),
     )
 
 

@@ -56,6 +56,7 @@ class LoggedPlay:
     keys: Sequence[str] = ()
     excluded: str = ""
     """Why the tracker itself does not count it."""
+    rated: bool = True
 
     @property
     def where(self) -> str:
@@ -98,7 +99,9 @@ def interpret(play: LoggedPlay) -> Found | LeftOut:
     else:
         missing_winner = _("Nobody is marked as the winner.")
     location, notes = fit_line(play.location, LOCATION_LENGTH), _fit_notes(play.notes)
-    draft = PlayDraft(seats, play.played_on, play.variant.slug, location, notes, play.uuid)
+    draft = PlayDraft(
+        seats, play.played_on, play.variant.slug, location, notes, play.uuid, play.rated
+    )
     people = [seat.person for seat in play.seats]
     return Found(play.where, draft, play.keys, people, missing_winner)
 

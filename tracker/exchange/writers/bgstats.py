@@ -102,7 +102,7 @@ class _File:
             "playDate": moment,
             "usesTeams": False,
             "durationMin": 0,
-            "ignored": False,
+            "ignored": not play.facts["rated"],
             "manualWinner": True,
             "rounds": 0,
             "bggId": 0,

@@ -51,6 +51,7 @@ def _rows(number: int, play: RecordedPlay) -> Iterator[Sequence[object]]:
             yes_or_no(seat.guest),
             yes_or_no(seat.retired),
             play.uuid,
+            yes_or_no(play.facts["rated"]),
         )
 
 

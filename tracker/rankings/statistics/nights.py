@@ -55,6 +55,8 @@ class Recap:
     """Those of the night that the filter leaves out."""
     path: str
     """Of its page, with the filter."""
+    friendlies: int = 0
+    """Not among `plays`, nor in any figure."""
 
     @property
     def rows(self) -> list[NightRow]:
@@ -78,6 +80,8 @@ class Recap:
 
     @property
     def headline(self) -> str:
+        if self.friendlies and not self.plays and not self.hidden_plays:
+            return _("Only friendlies that day")
         if not self.plays:
             return _("No plays match that day") if self.hidden_plays else _("No plays that day")
         names = [row.label for row in self._best]
@@ -89,9 +93,20 @@ class Recap:
         return _("%(verdict)s, counting %(some)d of its %(all)d plays") % values
 
     @property
+    def friendlies_in_words(self) -> str:
+        return ngettext(
+            "%(count)d friendly, not counted", "%(count)d friendlies, not counted", self.friendlies
+        ) % {"count": self.friendlies}
+
+    @property
+    def listed_plays(self) -> int:
+        return self.plays + self.friendlies
+
+    @property
     def text(self) -> str:
         games = ngettext("%(count)d game", "%(count)d games", self.plays) % {"count": self.plays}
         lines = [f"🎲 {self.club_name}, {date_format(self.played_on, 'l j F')}: {games}"]
+        lines += [f"🤝 {self.friendlies_in_words}"] * bool(self.friendlies)
         lines += [f"🏆 {self.headline}", "", *(row.line for row in self.everyone)]
         lines += ["", *(f"⭐ {record.text}" for record in self.records)]
         return "\n".join(lines).strip()
@@ -125,6 +140,7 @@ def _work_out(selection: Selection, day: date) -> Recap:
         records=records_broken(club, day, seats),
         hidden_plays=sum(seat.winner for seat in night) - plays,
         path=reverse("night", args=[club.slug, day]) + selection.query,
+        friendlies=selection.friendlies().filter(played_on=day).count(),
     )
 
 

@@ -90,7 +90,7 @@ def player_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         "profile": found,
         "chart": charts.RatingChart(found.curve),
         "board": charts.heat_board(found.column_rates, _("How often each column was claimed.")),
-        "plays": _latest_plays(selection.seats_of(player)),
+        "plays": _latest_plays(selection.seats_of(player), selection.friendlies_of(player)),
     }
     return render(request, "rankings/player.html", context)
 
@@ -190,9 +190,16 @@ def _replacing(request: HttpRequest, **values: str) -> QueryDict:
     return asked
 
 
-def _latest_plays(seats: QuerySet[RatedSeat]) -> QuerySet[Play]:
+def _latest_plays(
+    seats: QuerySet[RatedSeat], friendlies: QuerySet[Play] | None = None
+) -> QuerySet[Play]:
     ids = seats.order_by("-played_on", "-number").values_list("play", flat=True)[:LATEST_PLAYS]
-    return Play.objects.filter(pk__in=list(ids)).newest_first().with_seats()
+    latest = list(ids)
+    if friendlies is not None:
+        latest += friendlies.order_by("-played_on", "-position").values_list("pk", flat=True)[
+            :LATEST_PLAYS
+        ]
+    return Play.objects.filter(pk__in=latest).newest_first().with_seats()[:LATEST_PLAYS]
 
 
 def _chance_with_lead(points: int) -> float:

@@ -23,7 +23,8 @@ PLAYS_PER_PAGE = 30
 
 @club_view()
 def play_list(request: ClubRequest, club: Club) -> HttpResponse:
-    chosen = PlayFilter(request.GET, club.plays.newest_first().with_seats(), club=club)
+    plays = club.plays.newest_first().with_seats()
+    chosen = PlayFilter(request.GET, plays, club=club, is_member=request.access.is_member)
     offer_players(chosen, "player", "winner")
     try:
         page = page_after(chosen.qs, request.GET.get("cursor"), PLAYS_PER_PAGE)
@@ -59,7 +60,10 @@ def play_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         "replay": replay,
         "is_unrated": is_unrated(play),
         "moves": after_play(play)
-        if request.access.can_write and "saved" in request.GET and not is_behind(club)
+        if play.rated
+        and request.access.can_write
+        and "saved" in request.GET
+        and not is_behind(club)
         else [],
     }
     return render(request, "site/play.html", context)

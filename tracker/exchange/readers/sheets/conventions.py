@@ -4,8 +4,10 @@ import re
 
 EXPORT_COLUMNS = (
     *("play", "date", "variant", "player", "winner", "columns_claimed", "which_columns"),
-    *("turn_order", "notes", "location", "place", "guest", "retired", "play_uuid"),
+    *("turn_order", "notes", "location", "place", "guest", "retired", "play_uuid", "rated"),
 )
+FIRST_EXPORT_COLUMNS = EXPORT_COLUMNS[:14]
+"""Those of 1.0.0. A later release only adds columns after them."""
 
 # Text that already has apostrophes before such a sign gets one more, so that it can be undone.
 _FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")

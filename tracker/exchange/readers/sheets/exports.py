@@ -8,7 +8,11 @@ from typing import IO
 from tracker.exchange.answers import SheetAnswers
 from tracker.exchange.readers.sheets.arranging import arrange
 from tracker.exchange.readers.sheets.charsets import find_encoding
-from tracker.exchange.readers.sheets.conventions import EXPORT_COLUMNS, unguard
+from tracker.exchange.readers.sheets.conventions import (
+    EXPORT_COLUMNS,
+    FIRST_EXPORT_COLUMNS,
+    unguard,
+)
 from tracker.exchange.readers.sheets.dates import spell
 from tracker.exchange.readers.sheets.delimited import read_rows
 from tracker.exchange.readers.sheets.framing import Frame
@@ -19,20 +23,20 @@ from tracker.exchange.readers.sheets.plays import PlayReader
 from tracker.exchange.readers.sheets.tables import PackedRows, Table, Unclear
 from tracker.exchange.reading import Item, Mistake, Source
 
-_HEADER = ",".join(EXPORT_COLUMNS).encode()
+_WIDTHS = {",".join(one).encode(): len(one) for one in (FIRST_EXPORT_COLUMNS, EXPORT_COLUMNS)}
 _MOST_ROWS = 5
-_PLAYER, _GUEST = EXPORT_COLUMNS.index("player"), EXPORT_COLUMNS.index("guest")
+_PLAYER, _GUEST, _UUID = map(EXPORT_COLUMNS.index, ("player", "guest", "play_uuid"))
 
 
 def players_of_export(file: IO[bytes]) -> set[str] | None:
     """None once it has been sorted, or saved with other dates: it is then a sheet like any."""
     file.seek(0)
-    if file.readline(1000).removeprefix(codecs.BOM_UTF8).rstrip() != _HEADER:
+    if not (width := _WIDTHS.get(file.readline(1000).removeprefix(codecs.BOM_UTF8).rstrip())):
         return None
     number, seats, day = 0, 0, ""
     names: set[str] = set()
     for row in islice(read_rows(file, find_encoding(file), ","), 1, None):
-        if len(row.cells) != len(EXPORT_COLUMNS) or not row.cells[-1]:
+        if len(row.cells) != width or not row.cells[_UUID]:
             return None
         if row.cells[0] != str(number):
             number, seats = number + 1, 0

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from tracker.exchange.readers.sheets import reshaping, words
 from tracker.exchange.readers.sheets.columns import Column, Kind, kind_of, survey
-from tracker.exchange.readers.sheets.conventions import EXPORT_COLUMNS
+from tracker.exchange.readers.sheets.conventions import FIRST_EXPORT_COLUMNS
 from tracker.exchange.readers.sheets.dates import spell
 from tracker.exchange.readers.sheets.headers import hint_of
 from tracker.exchange.readers.sheets.tables import PackedRows, SheetRow, Table
@@ -62,7 +62,7 @@ class Frame:
             gap = True
 
     def _without_dittos(self) -> Iterator[SheetRow]:
-        above, is_export = SheetRow(0, ()), EXPORT_COLUMNS[-1] in self.headings
+        above, is_export = SheetRow(0, ()), FIRST_EXPORT_COLUMNS[-1] in self.headings
         for row in self.rows:
             if is_export or _DITTOS.isdisjoint(row.cells):
                 above = row

@@ -49,6 +49,8 @@ _SYNONYMS = {
         starting position, seat, seat order, order, turn, {_STARTERS}""",
     R.GUEST: "guest, is guest",
     R.RETIRED: "retired",
+    R.RATED: "rated, is rated, gewertet",
+    R.FRIENDLY: "friendly, is friendly, friendly game, unrated, freundschaftsspiel, partie amicale",
     R.IGNORE: """duration, length, minutes, mins, turns, rounds, rolls, busts, week, weekday,
         season, session, table, event, row, index, number of players, no of players, num players,
         no players, player count, margin, colour, color, rating, team, host, checked, verified,

@@ -73,6 +73,8 @@ def _by_heading(column: Column, frame: Frame) -> R | None:
             return role if column.kind is Kind.NAMES and _has_other_names(column, frame) else None
         case R.GUEST if column.holds_words or not _has_other_names(column, frame):
             return None  # a column for whoever was the guest
+        case R.RATED | R.FRIENDLY if column.holds_numbers and max(column.numbers, default=0) > 1:
+            return R.IGNORE  # marks for how much it was enjoyed
     return role
 
 

@@ -21,6 +21,7 @@ from tracker.plays.drafts import PlayDraft
 
 _UNREAD = (R.PLAY, R.DATE, R.TIME, R.YEAR, R.MONTH)
 _PLAIN = (*_UNREAD, R.PERSON, R.NOTES, R.LOCATION)
+_RATING = (R.RATED, R.FRIENDLY)
 
 
 class PlayReader:
@@ -76,6 +77,7 @@ class PlayReader:
             unguard(cells.get(R.LOCATION, "")),
             unguard(cells.get(R.NOTES, "")),
             _uuid(cells.get(R.UUID, "")),
+            rated=(rated := self._rated(cells)) is not False,
         )
         people: list[Person | None] = []
         if any(one.retired for one in seated):
@@ -83,7 +85,7 @@ class PlayReader:
                 None if s.seat.guest else Person(s.seat.name, retired=s.retired) for s in seated
             ]
         rows = [self.frame.headings, *(row.written or row.cells for row in block.rows)]
-        origin = Origin(day, rows, self._prose, self._is_inferred)
+        origin = Origin(day, rows, self._prose, self._is_inferred, rated is not None)
         return Found(where, draft, people=people, origin=origin)
 
     def why_unplayed(self, block: Block) -> str:
@@ -119,6 +121,13 @@ class PlayReader:
             return words.find_variant(text) or text
         named = (words.variant_in_title(title) or title) if title else STANDARD.slug
         return self.answers.variant or named if named == STANDARD.slug else named
+
+    def _rated(self, cells: dict[R, str]) -> bool | None:
+        """None if the play's rows do not say."""
+        for role in _RATING:
+            if not words.is_blank(text := cells.get(role, "")):
+                return words.read_flag(text, self.layout.play[role].title) == (role is R.RATED)
+        return None
 
     def _has_counts(self, row: SheetRow) -> bool:
         """Whether someone has enough columns to have won, whatever else the row says."""
