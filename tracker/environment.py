@@ -60,6 +60,21 @@ def daily_backups() -> int:
     return 0 if value == "off" else int(value)
 
 
+def webhook_hosts() -> frozenset[tuple[str, int]]:
+    entries = map(str.strip, os.environ.get("TOPOUT_WEBHOOK_HOSTS", "").split(","))
+    return frozenset(map(_host_and_port, filter(None, entries)))
+
+
+def _host_and_port(entry: str) -> tuple[str, int]:
+    found = re.fullmatch(r"([a-z0-9._-]+|\[[0-9a-f:.]+\]):([0-9]{1,5})", entry.lower())
+    if not found or not 0 < int(found[2]) < 2**16:
+        raise ImproperlyConfigured(
+            "TOPOUT_WEBHOOK_HOSTS must list hosts with their ports, "
+            f"such as site.lan:8080,192.168.1.5:80, not {entry!r}."
+        )
+    return found[1].strip("[]"), int(found[2])
+
+
 def data_folder() -> Path:
     chosen = os.environ.get("TOPOUT_DATA") or platformdirs.user_data_dir("topout", appauthor=False)
     folder = Path(chosen).expanduser().absolute()

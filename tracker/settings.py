@@ -13,6 +13,7 @@ DEBUG = environment.flag("TOPOUT_DEBUG")
 OPEN_SIGNUP = environment.flag("TOPOUT_OPEN_SIGNUP")
 API_RATE = environment.api_rate()
 DAILY_BACKUPS = environment.daily_backups()
+WEBHOOK_HOSTS = environment.webhook_hosts()
 
 _url = environment.public_url()
 _https = bool(_url and _url.scheme == "https")
@@ -45,6 +46,7 @@ CORS_EXPOSE_HEADERS = ["ETag", "Location", "Retry-After"]
 INSTALLED_APPS = [
     "tracker.site",
     "tracker.api",
+    "tracker.feeds.webhooks",
     "tracker.exchange",
     "tracker.live",
     "tracker.rankings",
@@ -190,7 +192,11 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": r"/api/v1(/clubs/\{club\}(?=/.))?",
     "COMPONENT_SPLIT_REQUEST": True,
-    "ENUM_NAME_OVERRIDES": {"Measure": "tracker.clubs.models.Measure"},
+    "ENUM_NAME_OVERRIDES": {
+        "Measure": "tracker.clubs.models.Measure",
+        "WebhookKind": "tracker.feeds.webhooks.models.Service",
+        "WebhookState": "tracker.feeds.webhooks.models.State",
+    },
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},

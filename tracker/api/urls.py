@@ -17,6 +17,7 @@ from tracker.api import (
     profiles,
     seasons,
     variants,
+    webhooks,
 )
 from tracker.exchange.reading import MAX_BYTES
 from tracker.web.body_limits import accepts_body
@@ -27,6 +28,7 @@ router.register("clubs/<slug:club>/players", players.PlayerViewSet, "api-player"
 router.register("clubs/<slug:club>/plays", plays.PlayViewSet, "api-play")
 router.register("clubs/<slug:club>/seasons", seasons.SeasonViewSet, "api-season")
 router.register("clubs/<slug:club>/live", live.LiveViewSet, "api-live")
+router.register("clubs/<slug:club>/webhooks", webhooks.WebhookViewSet, "api-webhook")
 
 club_patterns = [
     path("", clubs.ClubDetail.as_view(), name="api-club"),

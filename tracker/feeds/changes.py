@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import OuterRef, Subquery
 from django.utils.translation import gettext as _
 
 from tracker.clubs.access import Access
+from tracker.clubs.models import Club
 from tracker.exchange.models import digest
 from tracker.plays.contents import completed
 from tracker.plays.models import Action, Change, Kind
@@ -46,18 +48,30 @@ def changes_since(access: Access, cursor: str, size: int, kinds: Iterable[str] =
     following = log.filter(number__gt=_position(access, cursor), kind__in=[*USUAL_KINDS, *kinds])
     found = list(following.select_related("user")[: size + 1])
     changes = found[:size]
-    shown = changes if access.is_member else _latest_of_each(changes)
-    contents = [
-        None if one.action == Action.DELETED else completed(one.kind, one.content) for one in shown
-    ]
-    for change, content in zip(changes, contents, strict=True):
-        change.content = content
-        if not access.is_member:
-            change.user = None
-            change.content = content and for_strangers(change.kind, content)
+    if access.is_member:
+        for change in changes:
+            change.content = _what_to_store(change)
+    else:
+        show_to_strangers(changes)
     if changes:
         cursor = _cursor(changes[-1].number, changes[-1].at)
     return ChangePage(changes, cursor, len(found) > size)
+
+
+def show_to_strangers(changes: list[Change]) -> None:
+    """Leave in each change only what anyone may see of its subject, as that is now."""
+    for change, latest in zip(changes, _latest_of_each(changes), strict=True):
+        content = _what_to_store(latest)
+        change.user, change.content = None, content and for_strangers(change.kind, content)
+
+
+def cursor_after(club: Club, number: int) -> str:
+    """The cursor of a reader who has seen the changes up to this one."""
+    return _cursor(number, club.changes.get(number=number).at) if number else START
+
+
+def _what_to_store(change: Change) -> dict[str, Any] | None:
+    return None if change.action == Action.DELETED else completed(change.kind, change.content)
 
 
 def _latest_of_each(changes: list[Change]) -> list[Change]:

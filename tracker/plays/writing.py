@@ -28,6 +28,9 @@ history_changed = Signal()
 A receiver may return a function, which is called once the outermost writer has committed.
 """
 
+changes_logged = Signal()
+"""Sent at the end of the writer's transaction, with the `club` whose log has grown."""
+
 play_restored = Signal()
 """Sent inside the writer's transaction, with the `play` that someone has brought back."""
 
@@ -135,6 +138,7 @@ def writing(club: Club, user: Author | None) -> Iterator[Writer]:
                 afterwards += [reply for _receiver, reply in replies if callable(reply)]
             if writer.has_written:
                 renew_revision(club)
+                changes_logged.send(Writer, club=club)
     finally:
         _afterwards.reset(token)
     for finish in afterwards if outer is None else ():

@@ -18,6 +18,7 @@ class Duty:
     waiting_since: Callable[[], datetime | None]
     title: "StrOrPromise"
     at_once: int
+    every: float
 
 
 _duties: dict[str, Duty] = {}
@@ -30,14 +31,15 @@ def register(
     title: "StrOrPromise",
     *,
     at_once: int = 2,
+    every: float = 60,
 ) -> None:
     """Give the worker a duty. Call it from an app's `ready`.
 
     `run` does all that is due, which may be nothing. It may be killed at any point, and each worker
     runs it on up to `at_once` threads. `waiting_since` only reads: it says when the oldest thing
-    still to do fell due, or None.
+    still to do fell due, or None. The worker asks it `every` so many seconds.
     """
-    _duties[name] = Duty(name, run, waiting_since, title, at_once)
+    _duties[name] = Duty(name, run, waiting_since, title, at_once, every)
 
 
 def registered() -> dict[str, Duty]:

@@ -16,7 +16,6 @@ from tracker.work import duties, jobs
 from tracker.work.duties import Duty
 
 POLL_SECONDS = 0.2
-SWEEP_SECONDS = 60
 RETRY_SECONDS = 5
 
 logger = logging.getLogger(__name__)
@@ -27,7 +26,7 @@ class Worker:
         self._duties = duties.registered()
         self._runs: dict[str, list[threading.Thread]] = {name: [] for name in self._duties}
         self._wanted: set[str] = set()
-        self._next_sweep = 0.0
+        self._next_sweep = dict.fromkeys(self._duties, 0.0)
         self._is_cut_off = False
 
     def work(self, stopping: threading.Event) -> None:
@@ -41,7 +40,7 @@ class Worker:
         """Start whatever has been asked for or is overdue, as far as each duty has room."""
         for runs in self._runs.values():
             runs[:] = [run for run in runs if run.is_alive()]
-        if self._take_jobs() and time.monotonic() >= self._next_sweep:
+        if self._take_jobs():
             self._sweep()
         for name, duty in self._duties.items():
             if name in self._wanted and len(self._runs[name]) < duty.at_once:
@@ -62,7 +61,7 @@ class Worker:
             if not self._is_cut_off:
                 logger.warning("The worker is waiting for the database: %s", _one_line(error))
             self._is_cut_off = True
-            self._next_sweep = 0
+            self._next_sweep = dict.fromkeys(self._duties, 0.0)
             connection.close()
             time.sleep(1)
             return False
@@ -73,8 +72,10 @@ class Worker:
 
     def _sweep(self) -> None:
         """Find the work whose job was lost, or that time alone has made due."""
-        self._next_sweep = time.monotonic() + SWEEP_SECONDS
         for name, duty in self._duties.items():
+            if time.monotonic() < self._next_sweep[name]:
+                continue
+            self._next_sweep[name] = time.monotonic() + duty.every
             with self._surviving(duty):
                 if not self._runs[name] and duty.waiting_since():
                     self._wanted.add(name)
@@ -92,7 +93,8 @@ class Worker:
             yield
         except (OperationalError, InterfaceError) as error:
             logger.warning("%s has to wait for the database: %s", duty.title, _one_line(error))
-            self._next_sweep = min(self._next_sweep, time.monotonic() + RETRY_SECONDS)
+            soon = time.monotonic() + RETRY_SECONDS
+            self._next_sweep[duty.name] = min(self._next_sweep[duty.name], soon)
         except Exception:
             logger.exception("%s failed, and will be tried again.", duty.title)
 
