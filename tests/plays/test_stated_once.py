@@ -31,7 +31,8 @@ def unusual(name):
     return {"played_on": DAY - timedelta(3), "variant": "jumping"}.get(name, 37)
 
 
-UNUSUAL = {name: unusual(name) for name in FACTS}
+# No number will do for a table, which tests/tournaments follows through all of this.
+UNUSUAL = {name: unusual(name) for name in FACTS} | {"table": None}
 
 
 @pytest.fixture
@@ -50,7 +51,7 @@ def test_facts_are_stored_and_survive_deleting_and_restoring(play):
     assert facts_of(recording.restore_play(play, None)) == UNUSUAL
 
 
-@pytest.mark.parametrize("name", FACTS)
+@pytest.mark.parametrize("name", [name for name in FACTS if name != "table"])
 def test_correcting_one_fact_is_a_version_and_a_line_of_history(club, name):
     play = log(club, "Ada", "Ben")
     play = recording.correct_play(play, replace(PlayDraft.of(play), **{name: UNUSUAL[name]}), None)

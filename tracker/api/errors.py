@@ -11,6 +11,7 @@ from rest_framework.views import exception_handler
 
 from tracker.clubs.submitting import errors_by_field
 from tracker.feeds.changes import VoidedCursor
+from tracker.plays.tables import TableSettled
 from tracker.plays.writing import StaleVersion
 from tracker.web.problems import MOST_ERRORS, FieldError, problem_response
 
@@ -19,7 +20,7 @@ _LONGEST_DETAIL = 1000
 
 
 def handle_exception(exception: Exception, context: dict[str, Any]) -> HttpResponse | None:
-    if isinstance(exception, StaleVersion):
+    if isinstance(exception, StaleVersion | TableSettled):
         return problem_response(409, [*_from_django(exception, "version")])
     if isinstance(exception, VoidedCursor):
         return problem_response(410, [*_from_django(exception, "since")])

@@ -23,6 +23,7 @@ from tracker.live import scoring
 from tracker.live.models import LiveEvent, LiveGame, Mode, Status
 from tracker.live.scene import Scene
 from tracker.plays.drafts import SeatDraft
+from tracker.plays.tables import find_table
 
 
 def _numbers(**options: Any) -> serializers.ListField:
@@ -69,6 +70,9 @@ class StartSerializer(StrictSerializer):
     variant = serializers.ChoiceField(list(VARIANTS), default=STANDARD.slug)
     mode = serializers.ChoiceField(Mode.choices, default=Mode.TABLE)
     rated = serializers.BooleanField(default=True, help_text="False for a friendly.")
+    table = serializers.IntegerField(
+        required=False, allow_null=True, help_text="The tournament table that it is to settle."
+    )
     hide_odds = serializers.BooleanField(default=False, help_text="On the game's page.")
     hide_sums = serializers.BooleanField(default=False, help_text="On the game's page.")
 
@@ -115,6 +119,7 @@ class LiveGameSerializer(serializers.Serializer):
     variant = serializers.ChoiceField(list(VARIANTS), source="game.variant_id")
     mode = serializers.ChoiceField(Mode.choices)
     rated = serializers.BooleanField(source="game.is_rated")
+    table = serializers.IntegerField(source="game.table", allow_null=True)
     status = serializers.ChoiceField(Status.choices, source="game.status")
     played_on = serializers.DateField(source="game.played_on")
     seat = serializers.IntegerField(source="position.seat", help_text="Whose turn, from 0.")
@@ -174,6 +179,8 @@ class LiveViewSet(
     @extend_schema(request=StartSerializer, responses={201: LiveGameSerializer})
     def create(self, request: Request, **kwargs: Any) -> Response:
         sent = validated(StartSerializer(data=request.data))
+        if "variant" not in request.data and (table := find_table(self.club, sent.get("table"))):
+            sent["variant"] = table.variant
         game = scoring.start_game(self.club, sent.pop("players"), user=author(request), **sent)
         location = reverse("api-live-detail", args=[self.club.slug, game.pk])
         return Response(self.get_serializer(game).data, 201, headers={"Location": location})

@@ -60,6 +60,7 @@ class PlaySerializer(StrictSerializer):
     rated = serializers.BooleanField(
         required=False, help_text="False for a friendly: listed, but never counted."
     )
+    table = _number(help_text="The id of the tournament table that it settles.")
     places_assigned = serializers.BooleanField(
         required=False, help_text="When false, any places sent are ignored and derived anew."
     )
@@ -105,4 +106,4 @@ class ChangeSerializer(serializers.Serializer):
     action = serializers.ChoiceField(Action.values)
     at = serializers.DateTimeField()
     user = serializers.CharField(allow_null=True, required=False)
-    content = serializers.DictField(allow_null=True, help_text="The whole play, player or season.")
+    content = serializers.DictField(allow_null=True, help_text="The whole of what changed.")

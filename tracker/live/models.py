@@ -70,6 +70,7 @@ class LiveGame(models.Model):
     hide_odds = models.BooleanField(_("hide the odds"), default=False)
     hide_sums = models.BooleanField(_("hide the sums"), default=False)
     rated = models.BooleanField(_("rated"), default=True)
+    table = models.PositiveBigIntegerField(_("tournament table"), null=True)
     # Kept when the winning stop is undone, so that winning again brings the same play back.
     play = models.OneToOneField(Play, models.CASCADE, null=True, related_name="live_game")
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")

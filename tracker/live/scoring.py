@@ -32,6 +32,7 @@ from tracker.plays.drafts import PlayDraft, SeatDraft, facts_of
 from tracker.plays.models import Play, Seat
 from tracker.plays.players import reseat
 from tracker.plays.recording import withdraw_plays
+from tracker.plays.tables import check_table, if_standing
 from tracker.plays.writing import StaleVersion, Writer, writing
 
 REBOOKMARKED = 100
@@ -52,21 +53,25 @@ def start_game(
     *,
     rematch_of: LiveGame | None = None,
     rated: bool = True,
+    table: int | None = None,
     **display: bool,
 ) -> LiveGame:
     """Start a live game, with the seats in turn order.
 
     `display` may set `hide_odds` and `hide_sums`. If the same people already have a rematch of
-    `rematch_of` in progress, that is the game.
+    `rematch_of` in progress, that is the game. So is one in progress at this tournament `table`.
     """
     with writing(club, user) as writer:
         players = check_players(club, find_variant(variant), seats)
+        check_table(club, {"table": table, "rated": rated}, players)
+        if table and (begun := club.live_games.in_progress().filter(table=table).first()):
+            return _reread(begun)
         _name_guests_apart(players)
         running = rematch_of and _reread(rematch_of).running_rematch
         if running and set(running.names) == {player.name for player in players}:
             return _reread(running)
         game = LiveGame(club=club, variant_id=variant, mode=mode, rated=rated, **display)
-        game.played_on, game.started_at = club.today(), timezone.now()
+        game.table, game.played_on, game.started_at = table, club.today(), timezone.now()
         game.link = writer.link
         store_game(writer, game, players, [])
         if rematch_of and not running:
@@ -207,8 +212,12 @@ def draft_from_board(game: LiveGame, position: Position) -> PlayDraft:
         for i, player in enumerate(game.players)
     ]
     if earlier := game.play:  # withdrawn by an undo, perhaps with notes added meanwhile
-        return replace(PlayDraft(seats, **facts_of(earlier)), variant=game.variant_id)
-    return PlayDraft(seats, game.played_on, game.variant_id, rated=game.rated)
+        draft = replace(PlayDraft(seats, **facts_of(earlier)), variant=game.variant_id)
+    else:
+        draft = PlayDraft(
+            seats, game.played_on, game.variant_id, rated=game.rated, table=game.table
+        )
+    return replace(draft, table=if_standing(game.club, draft.table))
 
 
 def _seat_of(player: Player) -> SeatDraft:

@@ -17,6 +17,7 @@ from tracker.clubs.text import clean_line, clean_text, refusal
 from tracker.plays.drafts import FACTS, PlayDraft, SeatDraft
 from tracker.plays.models import EARLIEST_DATE, Play
 from tracker.plays.roster import Roster
+from tracker.plays.tables import check_table
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +80,7 @@ def check_play(
     except InvalidResult as error:
         raise _as_validation_error(error) from None
     facts = {name: _check_fact(club, name, getattr(draft, name)) for name in FACTS}
+    check_table(club, facts, players, result, play_id)
     return CheckedPlay(facts, players, result, draft.uuid)
 
 
@@ -122,7 +124,7 @@ def _check_fact(club: Club, name: str, value: Any) -> Any:
     if isinstance(field, models.CharField | models.TextField):
         clean = clean_line if isinstance(field, models.CharField) else clean_text
         return clean(value, name, field.max_length or 0)
-    if field.is_relation:
+    if field.is_relation or name == "table":
         return value
     try:
         return field.clean(value, None)

@@ -59,6 +59,8 @@ class PlayDraft:
     uuid: UUID | None = None
     rated: bool = True
     """False for a friendly, which is listed but never counted."""
+    table: int | None = None
+    """The id of the tournament table that it settles."""
 
     @classmethod
     def of(cls, play: Play) -> Self:

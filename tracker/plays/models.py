@@ -78,6 +78,12 @@ class Play(models.Model):
         default=True,
         help_text=_("If not, it is a friendly: listed, but never counted."),
     )
+    table = models.PositiveBigIntegerField(
+        _("tournament table"),
+        null=True,
+        blank=True,
+        help_text=_("The id of the table that this play settles, if any."),
+    )
     player_count = models.PositiveSmallIntegerField(_("number of players"), editable=False)
     places_assigned = models.BooleanField(default=False, editable=False)
     version = models.PositiveIntegerField(default=1, editable=False)
@@ -109,6 +115,11 @@ class Play(models.Model):
                 fields=["request_key", "club"],
                 condition=Q(request_key__gt=""),
                 name="one_play_per_request",
+            ),
+            models.UniqueConstraint(
+                fields=["table"],
+                condition=Q(table__isnull=False, is_deleted=False),
+                name="one_play_per_table",
             ),
             models.CheckConstraint(
                 condition=Q(player_count__range=(MIN_PLAYERS, MAX_PLAYERS)), name="player_count"
@@ -209,6 +220,7 @@ class Kind(models.TextChoices):
     PLAY = "play"
     PLAYER = "player"
     SEASON = "season"
+    TOURNAMENT = "tournament"
 
 
 class Action(models.TextChoices):

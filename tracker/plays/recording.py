@@ -17,16 +17,27 @@ from tracker.plays import players
 from tracker.plays.checking import CheckedPlay, check_play
 from tracker.plays.drafts import PlayDraft, facts_of
 from tracker.plays.models import Change, Kind, Play
+from tracker.plays.tables import TableSettled, if_standing
 from tracker.plays.writing import StaleVersion, Writer, play_restored, writing
 from tracker.storage.bulk import batched
 
 
 def record_play(club: Club, draft: PlayDraft, user: Author | None, request_key: str = "") -> Play:
-    """Check and store a play. Repeating a `request_key` returns the play that it first recorded."""
+    """Check and store a play.
+
+    Repeating a `request_key` returns the play that it first recorded. So does repeating the result
+    of a tournament table.
+    """
     with writing(club, user) as writer:
         if earlier := recorded_under(club, user, request_key):
             return earlier
-        (play,) = writer.add_plays([check_play(club, draft)], _digest(user, request_key))
+        try:
+            checked = check_play(club, draft)
+        except TableSettled as settled:
+            if settled.is_repeat:
+                return settled.play
+            raise
+        (play,) = writer.add_plays([checked], _digest(user, request_key))
     return play
 
 
@@ -96,7 +107,8 @@ def restore_play(play: Play, user: Author | None) -> Play:
         if play.is_deleted:
             draft = _as_deleted(play)
             seats = players.reseat_table(draft.players)
-            checked = check_play(play.club, replace(draft, players=seats), play_id=play.pk)
+            draft = replace(draft, players=seats, table=if_standing(play.club, draft.table))
+            checked = check_play(play.club, draft, play_id=play.pk)
             writer.replace_play(play, checked)
             play_restored.send(Play, play=play)
     return _reread(play)

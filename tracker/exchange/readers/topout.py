@@ -178,7 +178,7 @@ def _play(where: str, record: Any, people: People) -> Found:
         )
         for seat, who in seated
     ]
-    facts = {name: _fact(record, name) for name in FACTS}
+    facts = {name: _fact(record, name) for name in FACTS if name != "table"}
     draft = PlayDraft(seats, uuid=_parsed(record, "uuid", UUID), **facts)
     return Found(where, draft, people=[None if isinstance(p, str) else p for _seat, p in seated])
 

@@ -40,7 +40,8 @@ def _list(key: str, records: Iterable[Any]) -> Iterator[str]:
 def _play(play: RecordedPlay) -> dict[str, Any]:
     return {
         "uuid": play.uuid,
-        **play.facts,
+        # A table's id means nothing elsewhere, so the tournament names the play instead.
+        **{name: value for name, value in play.facts.items() if name != "table"},
         "places_assigned": play.places_assigned,
         "players": [_seat(seat) for seat in play.seats],
     }
