@@ -185,6 +185,31 @@ def test_a_busy_club_takes_neither_the_readers_threads_nor_another_clubs(monkeyp
     run(trial)
 
 
+@pytest.mark.parametrize("slow", ["/api/v1/analysis/", "/c/busy"])
+def test_analyses_and_writes_hold_up_neither_each_other_nor_readers(slow):
+    released = threading.Event()
+
+    def view(environ):
+        if environ["PATH_INFO"].startswith(slow):
+            released.wait(30)
+        return HttpResponse("done")
+
+    async def trial():
+        server = serving(view)
+        if "analysis" in slow:
+            queued = [Client(server, "POST", slow) for _ in range(20)]
+            await Client(server, "POST", "/api/v1/clubs/").done
+        else:
+            queued = [Client(server, "POST", f"{slow}-{n}/plays/") for n in range(20)]
+            await Client(server, "POST", "/api/v1/analysis/").done
+        await Client(server, "GET", "/").done
+        assert not any(client.body for client in queued)
+        released.set()
+        await asyncio.gather(*(client.done for client in queued))
+
+    run(trial)
+
+
 def failing_export():
     def write():
         yield from EXPORT
