@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "tracker.api",
     "tracker.feeds.webhooks",
     "tracker.exchange",
+    "tracker.reviews",
     "tracker.live",
     "tracker.rankings",
     "tracker.plays",

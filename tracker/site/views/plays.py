@@ -16,6 +16,7 @@ from tracker.rankings.filters import PlayFilter, offer_players
 from tracker.rankings.leaderboard import after_play
 from tracker.rankings.rating.updating import is_behind, is_unrated
 from tracker.rankings.statistics.rated_plays import with_rated_seats
+from tracker.reviews.finding import context_beside
 from tracker.web.paging import page_after
 
 PLAYS_PER_PAGE = 30
@@ -66,4 +67,6 @@ def play_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         and not is_behind(club)
         else [],
     }
+    if replay:
+        context |= context_beside(replay)
     return render(request, "site/play.html", context)

@@ -36,6 +36,7 @@ function goTo(wanted) {
     button.setAttribute("aria-disabled", String(stepBehind(button) === step));
   }
   lookup.want(`step=${step}`);
+  root.dispatchEvent(new Event("stepped"));
 }
 
 /**

@@ -1,0 +1,91 @@
+"""A game's review, ready for `templates/reviews`. It knows nothing of where the game is kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from games.engine.findings import GameReview
+from games.logbook import Step
+from tracker.clubs.stand_ins import shown_name
+from tracker.reviews.charts import ChanceChart, Swing, swing
+from tracker.reviews.moments import SecondTry, TurningPoint
+from tracker.reviews.wording import seat_in_words
+
+SECOND_TRIES = 3
+"""How many of each player's decisions are shown."""
+_NARROWEST_SCALE = 0.5
+"""So that a few points never make a long bar."""
+
+
+class Account(NamedTuple):
+    """How the game went for one player."""
+
+    name: str
+    sentence: str
+    accuracy: float | None
+    """None for someone who never had a choice to make."""
+    luck: Swing
+    cost: Swing
+    second_tries: list[SecondTry]
+
+
+@dataclass(frozen=True)
+class Presentation:
+    findings: GameReview
+    steps: Sequence[Step]
+    names: Sequence[str]
+    step: int | None
+
+    @property
+    def has_replay(self) -> bool:
+        return self.step is not None
+
+    @cached_property
+    def accounts(self) -> list[Account]:
+        seats = self.findings.seats
+        widest = max(_NARROWEST_SCALE, *(max(abs(seat.luck), seat.error) for seat in seats))
+        return [
+            Account(
+                name,
+                seat_in_words(name, seat),
+                seat.accuracy if seat.decisions else None,
+                swing(100 * seat.luck, 100 * widest),
+                swing(-100 * seat.error, 100 * widest),
+                self._second_tries(number),
+            )
+            for number, (name, seat) in enumerate(zip(self.names, seats, strict=True))
+        ]
+
+    @cached_property
+    def turning_point(self) -> TurningPoint:
+        return TurningPoint(self.steps, self.names, self.findings.turning_point, self.findings)
+
+    @cached_property
+    def chart(self) -> ChanceChart:
+        return ChanceChart(self.findings, self.steps, self.names)
+
+    @property
+    def cursor(self) -> float:
+        return self.chart.x(self.step or 0)
+
+    @property
+    def chances_now(self) -> list[tuple[str, float]]:
+        """Each name with its chance, at the step that the replay shows."""
+        return list(zip(self.names, self.findings.chances[self.step or 0], strict=True))
+
+    def _second_tries(self, seat: int) -> list[SecondTry]:
+        mistakes = [one for one in self.findings.decisions if one.seat == seat and one.is_mistake]
+        costliest = sorted(mistakes, key=lambda decision: -decision.cost)[:SECOND_TRIES]
+        return [SecondTry(self.steps, self.names, one.step, one) for one in costliest]
+
+
+def review_context(
+    findings: GameReview, steps: Sequence[Step], names: Sequence[str], step: int | None = None
+) -> dict[str, Any]:
+    """The context for `reviews/review.html`, whose page has `reviews/head.html` in its head.
+
+    Give `step` if the page has a replay (`#replay`, which takes `?step=`): the chart and the
+    moments then lead into it.
+    """
+    return {"review": Presentation(findings, steps, [*map(shown_name, names)], step)}
