@@ -1,27 +1,20 @@
 """The schema, and the page that browses it."""
 
-from functools import cache
 from typing import Any
 
-from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.utils import extend_schema
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from tracker.api.schema import whole_schema
 from tracker.api.throttling import ThrottledView
-
-
-@cache
-def _schema() -> Any:
-    """Slow to work out, the same for everyone, and open to anyone who asks."""
-    return SchemaGenerator().get_schema(public=True)
 
 
 class SchemaView(ThrottledView, SpectacularAPIView):
     @extend_schema(exclude=True)
     def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        return Response(_schema())
+        return Response(whole_schema())
 
 
 class DocsView(ThrottledView, SpectacularSwaggerSplitView):

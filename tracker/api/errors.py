@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from rest_framework.views import exception_handler
 
+from tracker.api.merged import PlayerMerged
 from tracker.clubs.submitting import errors_by_field
 from tracker.feeds.changes import VoidedCursor
 from tracker.plays.tables import TableSettled
@@ -24,6 +25,9 @@ def handle_exception(exception: Exception, context: dict[str, Any]) -> HttpRespo
         return problem_response(409, [*_from_django(exception, "version")])
     if isinstance(exception, VoidedCursor):
         return problem_response(410, [*_from_django(exception, "since")])
+    if isinstance(exception, PlayerMerged):
+        error = FieldError(field=None, code="not_found", detail=str(exception))
+        return problem_response(404, [error], merged_into=exception.into.pk)
     if isinstance(exception, ValidationError):
         return problem_response(400, _abridged(_from_django(exception)))
     if (standard := exception_handler(exception, context)) is None:

@@ -78,6 +78,8 @@ class StartSerializer(StrictSerializer):
 
 
 class EventSerializer(StrictSerializer):
+    not_in_every_reply = ("dice", "columns", "seat")
+
     version = serializers.IntegerField(help_text="The version that the event answers.")
     type = serializers.ChoiceField(list(ENTRY_TYPES))
     dice = _numbers(required=False, max_length=50, help_text="For a roll, unless the app rolls.")

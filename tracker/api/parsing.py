@@ -32,6 +32,10 @@ class BoundedJSONParser(JSONParser):
 class StrictSerializer(serializers.Serializer):
     """Refuses a field it does not know, which is most often a misspelling of one it does."""
 
+    # For the schema, in which a reply otherwise has every field, and null where a request may.
+    not_in_every_reply: tuple[str, ...] = ()
+    never_null_in_replies: tuple[str, ...] = ()
+
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping) and (unknown := [k for k in data if k not in self.fields]):
             error = ErrorDetail(_("There is no such field."), "unknown_field")

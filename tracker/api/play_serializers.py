@@ -22,6 +22,8 @@ def _number(**options: Any) -> serializers.IntegerField:
 
 
 class SeatSerializer(StrictSerializer):
+    never_null_in_replies = ("player", "place")
+
     player = _number(source="player_id", help_text="The player's id, in place of a name.")
     name = serializers.CharField(
         source="player.name",
@@ -49,6 +51,8 @@ class SeatSerializer(StrictSerializer):
 
 
 class PlaySerializer(StrictSerializer):
+    not_in_every_reply: tuple[str, ...] = ("location", "notes")
+
     id = serializers.IntegerField(read_only=True)
     uuid = serializers.UUIDField(read_only=True)
     version = serializers.IntegerField(required=False, help_text="PUT needs the current one.")
@@ -88,6 +92,8 @@ class PlaySerializer(StrictSerializer):
 
 
 class RestoredPlaySerializer(PlaySerializer):
+    not_in_every_reply = ("notice",)
+
     notice = serializers.CharField(required=False, help_text="What differs from before, if any.")
 
 
@@ -105,5 +111,5 @@ class ChangeSerializer(serializers.Serializer):
     id = serializers.IntegerField(source="object_id")
     action = serializers.ChoiceField(Action.values)
     at = serializers.DateTimeField()
-    user = serializers.CharField(allow_null=True, required=False)
+    user = serializers.CharField(allow_null=True)
     content = serializers.DictField(allow_null=True, help_text="The whole of what changed.")

@@ -2,6 +2,7 @@ from typing import Any
 
 import django_filters as filters
 from django.db.models import QuerySet
+from django.http import Http404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
@@ -10,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tracker.api.club_view import ClubView
+from tracker.api.merged import refuse_if_merged
 from tracker.api.parsing import StrictSerializer, validated
 from tracker.api.permissions import author
 from tracker.clubs.models import Player, Role
@@ -20,6 +22,8 @@ from tracker.rankings.filters import FlagFilter
 
 
 class PlayerSerializer(StrictSerializer):
+    not_in_every_reply = ("account",)
+
     id = serializers.IntegerField(read_only=True)
     uuid = serializers.UUIDField(read_only=True)
     name = serializers.CharField(help_text="At most 60 characters.")
@@ -80,6 +84,13 @@ class PlayerViewSet(ClubView, viewsets.ModelViewSet):
         if self.action == "list" and not self.request.query_params.get("guest"):
             return everyone.filter(is_guest=False)
         return everyone
+
+    def get_object(self) -> Any:
+        try:
+            return super().get_object()
+        except Http404:
+            refuse_if_merged(self.club, self.kwargs["pk"])
+            raise
 
     def perform_create(self, serializer: serializers.BaseSerializer) -> None:
         fields = serializer.validated_data

@@ -1,21 +1,29 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import extend_schema, extend_schema_field, extend_schema_view
 from rest_framework import generics, serializers
 
 from tracker.api.club_view import ClubView
 from tracker.api.columns import RateSerializer
 from tracker.api.head_to_head import MeetingSerializer
 from tracker.api.leaderboard import RatedPlayerSerializer, ScoreSerializer
+from tracker.api.merged import find_player
 from tracker.api.statistics_view import StatisticsView
-from tracker.rankings.filters import Selection
+from tracker.clubs.models import Measure
+from tracker.rankings.filters import LeaderboardFilter, Selection
+from tracker.rankings.leaderboard import table_of
 from tracker.rankings.models import RatedSeat
-from tracker.rankings.statistics.profiles import profile
+from tracker.rankings.statistics.placing import Placing, placing
+from tracker.rankings.statistics.profiles import Profile, profile
 
 
 class ProfileSerializer(RatedPlayerSerializer, ScoreSerializer):
+    rank = serializers.SerializerMethodField(
+        help_text="On the leaderboard with the same filters. Null for a player who is not on it."
+    )
+    ranked_players = serializers.SerializerMethodField(help_text="How many are on it.")
+    ranked_by = serializers.SerializerMethodField()
     peak_rating = serializers.FloatField()
     streak = serializers.IntegerField(
         source="progress.streak", help_text="Wins in a row, or losses in a row if negative."
@@ -25,6 +33,17 @@ class ProfileSerializer(RatedPlayerSerializer, ScoreSerializer):
     columns = serializers.DictField(source="column_rates", child=RateSerializer())
     best_matchups = MeetingSerializer(many=True)
     worst_matchups = MeetingSerializer(many=True)
+
+    def get_rank(self, profile: Profile) -> int | None:
+        place: Placing | None = self.context["placing"]
+        return place.row.rank if place else None
+
+    def get_ranked_players(self, profile: Profile) -> int:
+        return len(self.context["table"].rows)
+
+    @extend_schema_field(serializers.ChoiceField(Measure.choices))
+    def get_ranked_by(self, profile: Profile) -> Any:
+        return self.context["table"].ranked_by
 
 
 class RatingSerializer(serializers.Serializer):
@@ -40,13 +59,16 @@ class RatingSerializer(serializers.Serializer):
 
 @extend_schema_view(get=extend_schema(filters=True))
 class ProfileView(StatisticsView):
-    """A player's totals, streaks, places, columns and match-ups."""
+    """A player's rank, totals, streaks, places, columns and match-ups."""
 
     serializer_class = ProfileSerializer
 
     def answer(self, selection: Selection) -> Any:
-        player = get_object_or_404(self.club.players, pk=self.kwargs["pk"])
-        return ProfileSerializer(profile(selection, player)).data
+        player = find_player(self.club, self.kwargs["pk"])
+        asked = {name: selection.data.get(name) for name in selection.filters}
+        table = table_of(LeaderboardFilter(asked, club=self.club))
+        context = {"table": table, "placing": placing(table, player)}
+        return ProfileSerializer(profile(selection, player), context=context).data
 
 
 class RatingList(ClubView, generics.ListAPIView):
@@ -58,5 +80,5 @@ class RatingList(ClubView, generics.ListAPIView):
     filterset_class = Selection
 
     def get_queryset(self) -> QuerySet[RatedSeat]:
-        player = get_object_or_404(self.club.players, pk=self.kwargs["pk"])
+        player = find_player(self.club, self.kwargs["pk"])
         return player.rated_seats.order_by("number")

@@ -1,12 +1,29 @@
 """What the OpenAPI schema says about every operation."""
 
+from functools import cache
+from threading import Lock
 from typing import Any
 
+from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 
+from tracker.api.parsing import StrictSerializer
 from tracker.web.problems import MEDIA_TYPE
+
+_generating = Lock()  # the generator keeps its state on the views
+
+
+def whole_schema() -> Any:
+    """Slow to work out, the same for everyone, and open to anyone who asks."""
+    with _generating:
+        return _generated()
+
+
+@cache
+def _generated() -> Any:
+    return SchemaGenerator().get_schema(public=True)
 
 
 class FieldErrorSerializer(serializers.Serializer):
@@ -21,12 +38,25 @@ class ProblemSerializer(serializers.Serializer):
     status = serializers.IntegerField()
     detail = serializers.CharField()
     errors = FieldErrorSerializer(many=True)  # type: ignore[assignment]
+    merged_into = serializers.IntegerField(
+        required=False, help_text="In the 404 for a merged player: whom they became."
+    )
 
 
 class ProblemSchema(AutoSchema):
     def get_override_parameters(self) -> list[Any]:
         club = OpenApiParameter("club", str, "path", description="The club's slug.")
         return [club] if "{club}" in self.path else []
+
+    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
+        """That a request may leave a field out, or null, does not mean that a reply does."""
+        schema = super()._map_basic_serializer(serializer, direction)
+        if direction == "response" and isinstance(serializer, StrictSerializer):
+            fields = schema["properties"]
+            schema["required"] = sorted(fields.keys() - set(serializer.not_in_every_reply))
+            for name in serializer.never_null_in_replies:
+                del fields[name]["nullable"]
+        return schema
 
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
         operation: Any = super().get_operation(*args, **kwargs)

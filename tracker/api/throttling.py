@@ -2,13 +2,13 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import Throttled
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
+from tracker.api.strictness import StrictOnRequestView
 from tracker.security.addresses import client_address
 from tracker.security.rates import seconds_to_wait
 
 
-class ThrottledView(APIView):
+class ThrottledView(StrictOnRequestView):
     # Not one of the framework's throttles, which never see a request that was refused for its
     # token or its permissions.
     def perform_authentication(self, request: Request) -> None:

@@ -76,7 +76,7 @@ class Recap:
 
     @property
     def _best(self) -> list[NightRow]:
-        return [row for row in self.everyone if _merit(row) == _merit(self.everyone[0])]
+        return [row for row in self.everyone if night_merit(row) == night_merit(self.everyone[0])]
 
     @property
     def headline(self) -> str:
@@ -130,13 +130,13 @@ def _work_out(selection: Selection, day: date) -> Recap:
     if not selection.is_everything:
         night = list(club.rated_seats.filter(played_on=day).order_by("position", "pk"))
     ratings = {seat.player_id: seat.rating for seat in [*seats, *night]}
-    rows = [_row(own, ratings[own[0].player_id]) for own in _by_person(seats)]
+    rows = [night_row(own, ratings[own[0].player_id]) for own in by_person(seats)]
     plays = sum(seat.winner for seat in seats)
     return Recap(
         club.name,
         day,
         plays,
-        everyone=sorted(rows, key=lambda row: (_merit(row), sort_key(row.name))),
+        everyone=sorted(rows, key=lambda row: (night_merit(row), sort_key(row.name))),
         records=records_broken(club, day, seats),
         hidden_plays=sum(seat.winner for seat in night) - plays,
         path=reverse("night", args=[club.slug, day]) + selection.query,
@@ -144,7 +144,7 @@ def _work_out(selection: Selection, day: date) -> Recap:
     )
 
 
-def _by_person(seats: Sequence[RatedSeat]) -> Iterable[list[RatedSeat]]:
+def by_person(seats: Sequence[RatedSeat]) -> Iterable[list[RatedSeat]]:
     """A guest is a new player in every play, so within a night their name is what joins them."""
     people = defaultdict[object, list[RatedSeat]](list)
     namesakes = Counter[tuple[int, str]]()  # at one table, they cannot be one person
@@ -158,7 +158,7 @@ def _by_person(seats: Sequence[RatedSeat]) -> Iterable[list[RatedSeat]]:
     return people.values()
 
 
-def _row(seats: list[RatedSeat], rating: float) -> NightRow:
+def night_row(seats: list[RatedSeat], rating: float) -> NightRow:
     return NightRow(
         player=seats[0].player_id,
         name=seats[0].player.name,
@@ -171,5 +171,6 @@ def _row(seats: list[RatedSeat], rating: float) -> NightRow:
     )
 
 
-def _merit(row: NightRow) -> tuple[int, float]:
+def night_merit(row: Score) -> tuple[int, float]:
+    """Lower is better."""
     return -row.wins, -row.wins_above_expected
