@@ -203,7 +203,7 @@ def link_ended(request: HttpRequest, status: int, access: Access | None = None) 
         return outbox.unauthorised(
             _("Your link has ended. Ask an owner of the club for a new one.")
         )
-    context = access and {"browser_tag": access.browser_tag, "way_back": request.get_full_path()}
+    context = access and {**_for_outbox(access), "way_back": request.get_full_path()}
     return render(request, "clubs/link_ended.html", context, status=status)
 
 
@@ -214,4 +214,9 @@ def unindexed(response: Response) -> Response:
 
 def club_context(request: HttpRequest) -> dict[str, Any]:
     access = getattr(request, "access", None)
-    return {"access": access, "club": access.club} if access else {}
+    return {"access": access, "club": access.club, **_for_outbox(access)} if access else {}
+
+
+def _for_outbox(access: Access) -> dict[str, Any]:
+    by_link = bool(access.keyring.keys and not access.is_member and access.opened_links)
+    return {"browser_tag": access.browser_tag, "by_link": by_link}

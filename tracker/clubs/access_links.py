@@ -2,8 +2,8 @@
 
 Making one
     `issue_link` makes one of the club's own links, and `issue_table_links` one for each of some
-    tournament tables. Only a digest is stored, so an address can be had once, from the function
-    that makes it. To print a slip again, make another link: the first print keeps working.
+    tournament tables. Only a digest is stored, so the server has an address only from the
+    function that makes it. To print a slip again, make another link: the first print keeps working.
     `tracker.web.qr.qr_svg` draws an address. Show neither on a page that a viewer can open.
 
 A table's link
@@ -23,8 +23,9 @@ Writing through one
     answer to `recording`, `scoring` or `writing` as the user, so that history names the link.
 """
 
+import hmac
 from collections.abc import Iterable, Mapping
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -33,12 +34,13 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from tracker.clubs.membership import lock_club
 from tracker.clubs.models import AccessLink, Club, LinkAccess
 from tracker.clubs.text import NAME_LENGTH, clean_line, refusal
-from tracker.web.keyring import digest_of, new_key
+from tracker.web.keyring import KEY_BYTES, Keyring, digest_of, new_key
 
 MOST_LINKS = 50
 LIFETIMES = {LinkAccess.LOG: timedelta(days=1), LinkAccess.VIEW: timedelta(days=30)}
@@ -48,7 +50,7 @@ LONGEST_LIFETIME = timedelta(days=366)
 class IssuedLink(NamedTuple):
     link: AccessLink
     path: str
-    """Holds the key, and cannot be had again."""
+    """Holds the key, which is stored nowhere."""
 
     def url(self, request: HttpRequest) -> str:
         return request.build_absolute_uri(self.path)
@@ -61,13 +63,17 @@ def issue_link(
     access: str,
     label: str = "",
     expires_at: datetime | None = None,
+    seed: str = "",
 ) -> IssuedLink:
-    """Make a link to view the club, or also to log in it. Raises `ValidationError`."""
+    """Make a link to view the club, or also to log in it. Raises `ValidationError`.
+
+    Whoever has the secret `seed`, if one is given, can work its address out again with `recall`.
+    """
     lock_club(club)
     if club.access_links.for_the_club().live().count() >= MOST_LINKS:
         message = _("A club has at most %(most)d live links. Revoke one first.")
         raise ValidationError(message % {"most": MOST_LINKS}, code="too_many_links")
-    issued = _unsaved(club, owner, LinkAccess(access), label, expires_at)
+    issued = _unsaved(club, owner, LinkAccess(access), label, expires_at, seed=seed)
     issued.link.save()
     return issued
 
@@ -107,6 +113,19 @@ def find_link(key: str) -> AccessLink | None:
     return links.filter(digest=digest_of(key), club__deleted_at=None).first()
 
 
+def recall(link: AccessLink, seed: str) -> IssuedLink | None:
+    """A link's address, if it was made with this seed."""
+    key = _derived_key(seed, link.created_at)
+    is_its_own = bool(seed) and digest_of(key) == link.digest
+    return IssuedLink(link, reverse("open-link", args=[key])) if is_its_own else None
+
+
+def links_on(ring: Keyring) -> list[AccessLink]:
+    """The live links that a browser holds, with their clubs."""
+    links = AccessLink.objects.live().filter(digest__in=ring.digests, club__deleted_at=None)
+    return list(links.select_related("club"))
+
+
 def _unsaved(
     club: Club,
     owner: User | None,
@@ -114,8 +133,10 @@ def _unsaved(
     label: str,
     expires_at: datetime | None,
     table: int | None = None,
+    seed: str = "",
 ) -> IssuedLink:
-    key = new_key()
+    now = timezone.now()
+    key = _derived_key(seed, now) if seed else new_key()
     link = AccessLink(
         club=club,
         access=access,
@@ -123,9 +144,15 @@ def _unsaved(
         label=clean_line(label, "label", NAME_LENGTH),
         digest=digest_of(key),
         created_by=owner,
-        expires_at=_checked_expiry(expires_at or timezone.now() + LIFETIMES[access]),
+        created_at=now,
+        expires_at=_checked_expiry(expires_at or now + LIFETIMES[access]),
     )
     return IssuedLink(link, reverse("open-link", args=[key]))
+
+
+def _derived_key(seed: str, made_at: datetime) -> str:
+    moment = made_at.astimezone(UTC).isoformat()
+    return urlsafe_base64_encode(hmac.digest(seed.encode(), moment.encode(), "sha256")[:KEY_BYTES])
 
 
 def _checked_expiry(moment: datetime) -> datetime:

@@ -16,11 +16,12 @@ from django.http import HttpRequest, HttpResponseBase
 COOKIE = "keyring"
 LIFETIME = timedelta(days=400)  # the most that browsers allow
 MOST_KEYS = 40
+KEY_BYTES = 18
 _KEY = re.compile(r"[\w-]{24}", re.ASCII)
 
 
 def new_key() -> str:
-    return secrets.token_urlsafe(18)
+    return secrets.token_urlsafe(KEY_BYTES)
 
 
 def digest_of(key: str) -> str:

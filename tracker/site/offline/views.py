@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from tracker.site.offline import copies
-from tracker.site.offline.inventory import inventory_for, memberships_among
+from tracker.site.offline.inventory import inventory_for, kept_among
 from tracker.site.static_files import UNHASHED
 
 ICONS = [("icon-192", 192, "any"), ("icon-512", 512, "any"), ("maskable-512", 512, "maskable")]
@@ -59,10 +59,10 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def inventory(request: HttpRequest) -> JsonResponse:
-    return JsonResponse(asdict(inventory_for(request.user, request.GET.getlist("club"))))
+    return JsonResponse(asdict(inventory_for(request, request.GET.getlist("club"))))
 
 
 @require_safe
 def fallback(request: HttpRequest) -> HttpResponse:
-    memberships = memberships_among(request.user, request.GET.getlist("club"))
-    return render(request, "offline/fallback.html", {"clubs": [one.club for one in memberships]})
+    kept = kept_among(request, request.GET.getlist("club"))
+    return render(request, "offline/fallback.html", {"clubs": [club for club, _standing in kept]})

@@ -9,19 +9,23 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from tracker.clubs import links
+from tracker.clubs.access_links import links_on
 from tracker.clubs.forms import AccountForm
 from tracker.clubs.locking import holds_names
 from tracker.clubs.models import Club, Membership
 from tracker.clubs.submitting import posted
 from tracker.plays.board import empty_board
 from tracker.site.demo import hand_demo_to_administrators
+from tracker.web import keyring
 from tracker.web.paging import numbered_page
 
 
 def home(request: HttpRequest) -> HttpResponse:
     joined = Exists(Membership.objects.filter(club=OuterRef("pk"), user=request.user.pk or 0))
+    linked = {link.club_id for link in links_on(keyring.read(request))}
     context = {
         "own_clubs": Club.objects.filter(joined),
+        "linked_clubs": Club.objects.filter(~joined, pk__in=linked),
         "page": numbered_page(request, Club.objects.filter(~joined, is_public=True), 30),
         "needs_setup": not request.user.is_authenticated and links.needs_setup(),
         "board": empty_board(),

@@ -12,7 +12,7 @@ for (const form of /** @type {HTMLFormElement[]} */ (findAll("form[data-logout]"
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     // biome-ignore lint/suspicious/noDocumentCookie: plain http and iOS 15 have no cookie store
-    document.cookie = `logged_out=${page.account}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;
+    document.cookie = `logged_out=${page.login}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;
     discardAllDrafts();
     const arrived = outbox.entries().filter((entry) => entry.state === "done");
     outbox.forget(...arrived.map((entry) => entry.id));

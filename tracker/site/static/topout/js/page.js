@@ -1,4 +1,14 @@
 // Whom and what the server made this page for. Each is "" where there is none.
-const { account = "", username = "", club = "" } = document.body.dataset;
+const { account: login = "", browser = "", username = "", club = "" } = document.body.dataset;
 
-export const page = { account, username, club };
+/**
+ * `login` names who is logged in, and `browser` this browser in this club, if it holds access
+ * links. `account` is the one of them that the visitor acts as here.
+ */
+export const page = {
+  account: "byLink" in document.body.dataset ? browser : login,
+  login,
+  browser,
+  username,
+  club,
+};

@@ -1,9 +1,9 @@
-// Starts the service worker for members, and tells it when to refresh the offline copy.
+// Starts the service worker for those who may log, and tells it when to refresh the offline copy.
 import { find } from "../dom.js";
 import { page } from "../page.js";
 
 const { dataset } = find("script[data-worker]");
-const isMember = "member" in dataset;
+const canLog = "canLog" in dataset;
 
 /** @param {{account?: string, club?: string}} [visit] */
 async function refresh(visit = {}) {
@@ -13,10 +13,9 @@ async function refresh(visit = {}) {
 
 function start() {
   // A copy says nothing of who is logged in now.
-  const visit =
-    "copyPage" in dataset ? {} : { account: page.account, club: isMember ? page.club : "" };
+  const visit = "copyPage" in dataset ? {} : { account: page.login, club: canLog ? page.club : "" };
   // A browser may forbid workers, and Topout works without.
-  if (isMember) navigator.serviceWorker.register(dataset.worker ?? "").catch(() => {});
+  if (canLog) navigator.serviceWorker.register(dataset.worker ?? "").catch(() => {});
   refresh(visit);
   navigator.serviceWorker.addEventListener("controllerchange", () => refresh({ club: visit.club }));
   addEventListener("online", () => refresh());

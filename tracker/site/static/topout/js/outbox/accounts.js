@@ -15,12 +15,11 @@ function draw() {
   const picture = String(unsent.map((entry) => entry.id));
   if (picture === drawn) return;
   drawn = picture;
-  const own = unsent.filter((entry) => entry.account === page.account);
+  const own = unsent.filter((entry) => entry.account === page.login);
   for (const button of findAll("[data-warning]")) {
     button.dataset.confirm = own.length ? fill(button.dataset.warning, { count: own.length }) : "";
   }
-  const others = new Set(unsent.map((entry) => entry.account));
-  others.delete(page.account);
+  const others = new Set(unsent.filter((one) => !outbox.isOwn(one)).map((one) => one.account));
   const ofEach = [...others].map((account) => unsent.filter((one) => one.account === account));
   find("#waiting-for-others").replaceChildren(...ofEach.map(notice));
 }
@@ -33,7 +32,9 @@ function notice(entries) {
   const made = fromTemplate("others-waiting");
   const text = find("p", made);
   const values = { count: entries.length, username: entries[0].username };
-  text.textContent = fill(entries.length === 1 ? text.dataset.one : text.dataset.many, values);
+  const { one, many, linkOne, linkMany } = text.dataset;
+  const wordings = outbox.isByLink(entries[0]) ? [linkOne, linkMany] : [one, many];
+  text.textContent = fill(wordings[entries.length === 1 ? 0 : 1], values);
   find("button", made).addEventListener("click", () => {
     outbox.forget(...entries.map((entry) => entry.id));
   });

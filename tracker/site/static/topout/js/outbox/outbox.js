@@ -1,5 +1,6 @@
 // Every write that a script makes. An entry gets a key, stays in the browser's storage until the
-// server has answered, and is sent in order by whichever page of its account is open.
+// server has answered, and is sent in order by whichever page of its account is open. For
+// someone who is in by an access link, the browser and the club stand in for the account.
 //
 // Tabs need no lock, which plain http lacks: each sends only the oldest entry that waits, and the
 // server answers a repeated key with the first one's outcome.
@@ -50,7 +51,8 @@ let misses = 0;
 let retry = 0;
 
 /**
- * How the latest try went: "login" means that the session is not this page's account.
+ * How the latest try went: "login" means that the session is not this page's account, or that
+ * its access link has ended.
  * @type {"ok" | "offline" | "login"}
  */
 export let link = "ok";
@@ -64,9 +66,22 @@ export function allEntries() {
   return stored.filter(Boolean).sort((a, b) => a.order - b.order || (a.id < b.id ? -1 : 1));
 }
 
-/** This page's account's, oldest first. */
+/**
+ * What was saved through a link is still this page's after its holder has logged in.
+ * @param {Entry} one
+ */
+export function isOwn({ account }) {
+  return account === page.login || account === page.browser;
+}
+
+/** @param {Entry} one */
+export function isByLink({ account }) {
+  return account.startsWith("browser-");
+}
+
+/** This page's, oldest first. */
 export function entries() {
-  return allEntries().filter((entry) => entry.account === page.account);
+  return allEntries().filter(isOwn);
 }
 
 /**
@@ -75,7 +90,7 @@ export function entries() {
  */
 export function entry(id) {
   const found = shelf.get(id);
-  return found?.account === page.account ? found : null;
+  return found && isOwn(found) ? found : null;
 }
 
 /**

@@ -102,7 +102,8 @@ function card(entry) {
     warning.hidden = !lacksWinner(entry);
   }
   for (const reason of findAll("[data-reason]", item)) {
-    const isBarred = [403, 404].includes(reply?.status ?? 0);
+    // What a link does not allow, the server explains.
+    const isBarred = reply?.status === 404 || (reply?.status === 403 && !outbox.isByLink(entry));
     reason.textContent =
       (isBarred ? reason.dataset.barred : reply?.message) ?? reason.dataset.failed ?? "";
   }
