@@ -20,6 +20,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from tests.factories import DAY, log, make_season, player, start_live
+from tests.feeds.webhooks.stopped import stopped_webhook
 from tracker.clubs.tokens import issue_token
 from tracker.environment import RateLimit
 from tracker.plays.players import add_player
@@ -59,6 +60,7 @@ class Api:
             "players": player(club, "Ada").pk,
             "seasons": make_season(club).pk,
             "live": start_live(club).pk,
+            "webhooks": stopped_webhook(club).pk,
             "imports": club.imports.create(file_name="old.csv", made={"players": []}).pk,
         }
         self.newcomer = add_player(club, owner, name="Dee").pk
@@ -91,6 +93,7 @@ class Api:
             "move": {"direction": "later", "version": 1},
             "seasons": {"name": "May", "starts_on": "2025-05-01", "ends_on": "2025-05-31"},
             "live": {"players": ["Ada", self.newcomer, {"name": "Gus", "guest": True}]},
+            "webhooks": {"url": "https://site.invalid/", "kind": "json"},
             "events": {"version": 1, "type": "roll", "dice": [1, 2, 3, 4]},
         }
         last = operation.path.replace("{id}/", "").split("/")[-2]

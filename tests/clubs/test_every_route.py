@@ -7,6 +7,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from tests.clubs.holders import expire, holding, holding_slip
 from tests.factories import DAY, api_as, log, make_club, make_season, make_user, player, start_live
+from tests.feeds.webhooks.stopped import stopped_webhook
 from tracker.clubs.access_links import revoke
 from tracker.clubs.tokens import issue_token
 from tracker.plays import players
@@ -93,6 +94,16 @@ ROUTES = {
     "leaderboard-csv": {"GET": READER},
     "feed": {"GET": READER},
     "embed": {"GET": READER},
+    "webhooks": {"GET": OWNER, "POST": OWNER},
+    "webhook": {"GET": OWNER},
+    "test-webhook": {"POST": OWNER},
+    "resume-webhook": {"POST": OWNER},
+    "remove-webhook": {"POST": OWNER},
+    "api-webhook-list": {"GET": OWNER, "POST": OWNER},
+    "api-webhook-detail": {"GET": OWNER, "DELETE": OWNER},
+    "api-webhook-deliveries": {"GET": OWNER},
+    "api-webhook-test": {"POST": OWNER},
+    "api-webhook-resume": {"POST": OWNER},
     "api-changes": {"GET": READER},
     "api-export": {"GET": MEMBER},
     "api-imports": {"GET": MEMBER, "POST": OWNER},
@@ -169,6 +180,7 @@ def furnish(club, owner):
         "upload": club.uploads.create(file_name="Hush.csv", content=b"").pk,
         "import": club.imports.create(file_name="Hush.csv", made={"players": []}).pk,
         "season": make_season(club).pk,
+        "webhook": stopped_webhook(club, "https://site.invalid/Hush").pk,
     }
 
 

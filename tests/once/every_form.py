@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from django.contrib.auth.models import Group, User
 
 from tests.factories import PASSWORD, log, make_season, make_user, player, start_live
+from tests.feeds.webhooks.stopped import stopped_webhook
 from tests.once.browsing import form_on
 from tracker.clubs import invitations, links
 from tracker.clubs.tokens import issue_token
@@ -47,6 +48,7 @@ def furnish(club, owner):
         typo=players.add_player(club, owner, name="Typo").pk,
         season=make_season(club).pk,
         game=start_live(club).pk,
+        webhook=stopped_webhook(club).pk,
         upload=club.uploads.create(file_name="new.csv", content=SHEET.replace(b"02", b"01")).pk,
     )
 
@@ -150,6 +152,10 @@ CASES = [
     Case("files", f"{CLUB}/import/", {"file": SHEET}, says_so=False),
     Case("preview-upload", CLUB + "/import/preview/{upload}/"),
     Case("undo-import", f"{CLUB}/import/"),
+    Case("webhooks", f"{CLUB}/webhooks/", {"kind": "slack", "url": "https://chat.invalid/"}),
+    Case("test-webhook", CLUB + "/webhooks/{webhook}/"),
+    Case("resume-webhook", CLUB + "/webhooks/{webhook}/"),
+    Case("remove-webhook", CLUB + "/webhooks/{webhook}/"),
     Case("admin:login", "/admin/", LOGIN, anonymous=True, says_so=False),
     Case("admin:logout", "/admin/", ends_as="", says_so=False),
     Case(
@@ -168,6 +174,7 @@ CASES = [
     *_in_admin("auth/user", "{member}", add=ACCOUNT, change={"username": "maxi"}),
     *_in_admin("auth/group", "{group}", add={"name": "Judges"}, change={"name": "Judges"}),
     *_in_admin("clubs/token", "{token}"),
+    *_in_admin("webhooks/webhook", "{webhook}", actions={"resume_webhooks": ["{webhook}"]}),
     *_in_admin(
         "clubs/club",
         "{club}",

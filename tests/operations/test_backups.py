@@ -44,6 +44,8 @@ def everything():
     }
     for club in found["clubs.Club"]:
         del club["revision"]
+    for webhook in found["webhooks.Webhook"]:
+        del webhook["restored_at"], webhook["busy_until"]
     return found
 
 

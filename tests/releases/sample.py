@@ -7,6 +7,7 @@ from unittest import mock
 from django.contrib.auth.models import Group, Permission
 
 from tests.factories import api_as, make_club, make_season, make_user
+from tests.feeds.webhooks.stopped import stopped_webhook
 from tracker.clubs.access_links import issue_link
 from tracker.clubs.tokens import PREFIX, issue_token
 from tracker.exchange.importing.report import Choices
@@ -65,3 +66,4 @@ def fill():
     events = [{"type": "roll", "dice": [5, 3, 4, 2]}, {"type": "move", "columns": [7, 7]}]
     for version, event in enumerate(events, start=1):
         send("post", f"/live/{game}/events/", {"version": version, **event})
+    stopped_webhook(club)

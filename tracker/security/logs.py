@@ -1,4 +1,4 @@
-"""Keep tokens, one-time links and access links out of the log."""
+"""Keep tokens, one-time links, access links and webhooks' secrets out of the log."""
 
 import logging
 import re
@@ -7,6 +7,8 @@ _SECRET = re.compile(
     r"""
     ( topout_ (?=[\w-]{43})                          # an API token
     | (?:/|%2F) (?:setup|join|reset|pass) (?:/|%2F)  # a link, also inside another's ?next=
+    | whsec_                                         # a webhook's secret
+    | /api/webhooks/ | hooks\.slack\.com/            # a chat's address
     ) [^\s'"&]+
     """,
     re.VERBOSE | re.IGNORECASE,

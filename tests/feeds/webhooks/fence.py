@@ -6,7 +6,7 @@ LOOPBACK = "127.0.0.1"
 
 
 class Fence:
-    """Stands in for `socket` in the transport. It asks no resolver, and connects only to `ports`."""
+    """Stands in for `socket` in the transport. It asks no resolver, and reaches only `ports`."""
 
     SOCK_STREAM = socket.SOCK_STREAM
 

@@ -113,8 +113,6 @@ class _Handler(BaseHTTPRequestHandler):
             if len(body) == length:  # or the sender was killed
                 self.reply(self.server.answer(Call(self.path, dict(self.headers), body)))
 
-    do_GET = do_POST
-
     def reply(self, answer):
         if callable(answer):
             answer(self.connection)
