@@ -36,6 +36,8 @@ class Play:
     day: date
     variant: str
     seats: list[Seat]
+    rated: bool = True
+    id: int | None = None
 
 
 @dataclass(frozen=True)
@@ -148,6 +150,8 @@ class Reference:
     retired: set[str] = field(default_factory=set)
 
     def __post_init__(self):
+        self.friendlies = [play for play in self.plays if not play.rated]
+        self.plays = [play for play in self.plays if play.rated]
         self.all_seats = []
         for play in self.plays:
             settle(play)
@@ -345,6 +349,53 @@ class Reference:
             if seat.number in (10, 25, 50) or seat.number % 100 == 0:
                 found.append(("milestone", f"{name} played their {seat.number}th game."))
         return Counter(found)
+
+    def trophies(self):
+        """Each name and trophy, with the play that first earned it."""
+        found = {}
+        for index, seat in enumerate(self.all_seats):
+            earlier = [one for one in self.all_seats[:index] if one.play is not seat.play]
+            for trophy in [] if seat.guest else trophies_due(seat, earlier):
+                found.setdefault((seat.name, trophy), seat.play)
+        return found
+
+    def bests(self, figure, counts):
+        """The seats of the three best players by a figure, each at the first of their own best."""
+        seats = [seat for seat in self.all_seats if not seat.guest and counts(seat)]
+        firsts = {}
+        for seat in sorted(seats, key=figure, reverse=True):
+            firsts.setdefault(seat.name, seat)
+        return list(firsts.values())[:3]
+
+
+def trophies_due(seat, earlier):
+    def results(one):
+        return "".join("LW"[past.winner] for past in earlier if past.who == one.who)
+
+    career = [one for one in [*earlier, seat] if one.who == seat.who]
+    if {column for one in career for column in one.columns or ()} == set(COLUMNS):
+        yield "full-traverse"
+    columns, target = set(seat.columns or ()), TARGETS[seat.play.variant]
+    rivals = [one for one in seat.play.seats if one is not seat]
+    counts = {one.columns_claimed for one in rivals}
+    for_a_win = {
+        "first-summit": True,
+        "middle-way": columns >= {6, 7, 8},
+        "both-edges": columns >= {2, 12},
+        "off-piste": columns and not columns & {6, 7, 8},
+        "all-the-odds": {column % 2 for column in columns} == {1},
+        "even-keel": {column % 2 for column in columns} == {0},
+        "ridge-walk": any({column + 1, column + 2} <= columns for column in columns),
+        "shut-out": counts == {0},
+        "photo-finish": len(rivals) >= 2 and counts == {target - 1},
+        "couldnt-stop": seat.columns_claimed in (target + 1, target + 2),
+        "last-on-the-rope": len(rivals) == 3 and seat.turn_order == 4,
+        "expedition": seat.play.variant in ("four-columns", "five-columns"),
+        "hat-trick": results(seat).endswith("WW"),
+        "avalanche": any(results(one).endswith("WWW") for one in rivals),
+        "second-wind": results(seat).endswith("LLLLL"),
+    }
+    yield from (trophy for trophy, is_due in for_a_win.items() if seat.winner and is_due)
 
 
 def unlikeliness(seat):

@@ -8,7 +8,7 @@ from tests.rankings.reference import COLUMNS, TARGETS, Filter, Play, Reference, 
 from tracker.plays import players
 from tracker.plays.checking import check_play
 from tracker.plays.drafts import PlayDraft, SeatDraft
-from tracker.plays.recording import delete_play, record_play
+from tracker.plays.recording import correct_play, delete_play, record_play
 from tracker.plays.writing import writing
 
 NAMES = ["Ada", "Ben", "Cy", "Dev", "Eve", "Flo", "Gus"]
@@ -30,6 +30,8 @@ class RandomClub:
         days = sorted(random.sample(range(120), random.randint(1, 7)))
         self.days = [date(2025, 1, 1) + timedelta(day) for day in days]
         plays = [self.play(day) for day in self.days for _ in range(random.randint(1, 9))]
+        for play in plays:
+            play.rated = random.random() > 0.15
         self.store(plays)
         retired = {name for name in names if random.random() < 0.15}
         for name in sorted(retired):
@@ -42,14 +44,19 @@ class RandomClub:
         club.save()
 
     def store(self, plays):
-        """Most at once, then one back-dated and one that is deleted. The latest is saved last."""
+        """Most at once; then one back-dated, one deleted and one corrected; the latest last."""
         with writing(self.club, None) as writer:
-            writer.add_plays([check_play(self.club, draft_of(play)) for play in plays])
+            rows = writer.add_plays([check_play(self.club, draft_of(play)) for play in plays])
         plays += [self.play(self.random.choice(self.days)), self.play(self.days[-1])]
-        record_play(self.club, draft_of(plays[-2]), None)
+        rows.append(record_play(self.club, draft_of(plays[-2]), None))
         mistake = self.play(self.random.choice(self.days))
         delete_play(record_play(self.club, draft_of(mistake), None), None)
+        second_thought = self.random.randrange(len(rows))
+        plays[second_thought].rated ^= True
+        correct_play(rows[second_thought], draft_of(plays[second_thought]), None)
         self.latest = record_play(self.club, draft_of(plays[-1]), None)
+        for play, row in zip(plays, [*rows, self.latest], strict=True):
+            play.id = row.pk
 
     def play(self, day):
         random = self.random
@@ -118,4 +125,4 @@ def draft_of(play):
         )
         for seat in play.seats
     ]
-    return PlayDraft(seats, play.day, play.variant)
+    return PlayDraft(seats, play.day, play.variant, rated=play.rated)

@@ -219,6 +219,11 @@ class Reader:
         plays = [play for play in self.truth.plays if play.day == day]
         kept = sum(map(self.chosen.keeps, plays))
         assert (found["plays"], found["hidden_plays"]) == (kept, len(plays) - kept)
+        friendlies = [play for play in self.truth.friendlies if play.day == day]
+        assert found["friendlies"] == sum(map(self.chosen.keeps, friendlies))
+        due = self.truth.trophies().items()
+        earned = {(*key, play.id) for key, play in due if play in plays and self.chosen.keeps(play)}
+        assert {(one["name"], one["trophy"], one["play"]) for one in found["trophies"]} == earned
         if not kept:
             return
         verdict = "won" if len(winners) == 1 else "shared"
@@ -264,6 +269,43 @@ class Reader:
             if leaders:
                 says(card, listing([row["name"] for row in found[season.name]["champions"]]))
 
+    def trophies(self):
+        due = self.truth.trophies()
+        for name, player in self.ids.items():
+            own = {trophy: play.id for (who, trophy), play in due.items() if who == name}
+            found = self.api(f"players/{player}/trophies/")["results"]
+            assert {one["trophy"]: one["play"] for one in found} == own
+        shelf = self.markup(f"players/{player}/").partition('class="shelf')[2].partition("</ul")[0]
+        assert sorted(map(int, re.findall(r"/plays/(\d+)/", shelf))) == sorted(own.values())
+        for row in self.api("records/")["trophies"]:
+            plays = [play.id for (_who, trophy), play in due.items() if trophy == row["trophy"]]
+            assert row["holders"] == len(plays)
+            assert [one["play"] for one in row["first_holders"]] == plays[:3]
+
+    def club_records(self):
+        found, page, bests = self.api("records/"), self.page("records/"), self.truth.bests
+        streaks = bests(lambda seat: seat.streak, lambda seat: seat.streak > 1)
+        ratings = bests(lambda seat: seat.rating, lambda seat: seat.number > 5)
+        upsets = bests(reference.unlikeliness, lambda seat: seat.number > 5 and seat.winner)
+        for record, key, written, figures in (
+            ("longest_streak", "wins", shown, {seat: seat.streak for seat in streaks}),
+            ("highest_rating", "rating", shown, {seat: seat.rating for seat in ratings}),
+            ("biggest_upset", "win_chance", percent, {seat: seat.chance for seat in upsets}),
+        ):
+            texts = [*map(written, figures.values())]
+            rows = [
+                {"name": seat.name, "play": seat.play.id, key: one, "rank": texts.index(text) + 1}
+                for (seat, one), text in zip(figures.items(), texts, strict=True)
+            ]
+            agrees(found[record], rows)
+            for seat, text in zip(figures, texts, strict=True):
+                says(page, f"{seat.name} {seat.play.day.day} {seat.play.day:%b %Y} {text}")
+        seasons = {one["name"]: one["champions"] for one in self.api("seasons/")["results"]}
+        assert {
+            one["name"]: [row["name"] for row in one["champions"]]
+            for one in found["season_champions"]
+        } == {name: [row["name"] for row in rows] for name, rows in seasons.items() if rows}
+
     def after_saving(self):
         measure, (*earlier, latest) = self.made.club.ranked_by, self.truth.plays
         now = self.truth.table(Filter(), measure, with_retired=False)
@@ -293,6 +335,8 @@ def test_every_figure_agrees_with_the_reference(club, web, seed):
     everything = Reader(made, web, {}, Filter())
     everything.seasons()
     everything.after_saving()
+    everything.trophies()
+    everything.club_records()
     for reader in (everything, Reader(made, web, *made.selection())):
         rows = reader.leaderboard()
         reader.leaderboard_page(rows)

@@ -55,6 +55,11 @@ def check_results(client):
         [("Ben", 3, [6, 7, 8], 2), ("Ada", 2, [2, 12], 1), ("Visitor", 0, [], 3)],
     ]
     assert (plays[2]["location"], plays[2]["notes"]) == ("The hut", NOTES)
+    assert all(play["rated"] for play in plays)
+    trophies = results(client, f"/players/{plays[2]['players'][0]['player']}/trophies/")
+    assert {(one["trophy"], one["play"]) for one in trophies} == {
+        (trophy, plays[2]["id"]) for trophy in ("first-summit", "middle-way", "ridge-walk")
+    }
     (season,) = results(client, "/seasons/")
     assert (season["name"], season["ends_on"]) == ("Spring", "2025-03-31")
     (game,) = results(client, "/live/")

@@ -4,6 +4,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import serializers
 
+from tracker.api.records import AwardSerializer
 from tracker.api.statistics_view import StatisticsView
 from tracker.rankings.filters import Selection
 from tracker.rankings.statistics.nights import Recap, recap
@@ -39,6 +40,7 @@ class RecapSerializer(serializers.Serializer):
     players = NightRowSerializer(many=True, source="rows")
     guests = NightScoreSerializer(many=True, help_text="Guests of one name count as one.")
     records = RecordSerializer(many=True)
+    trophies = AwardSerializer(many=True)
     text = serializers.SerializerMethodField(help_text="To paste into a group chat.")
 
     def get_text(self, night: Recap) -> str:

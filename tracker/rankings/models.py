@@ -214,6 +214,26 @@ class TurnTally(models.Model):
         return f"{self.seats} seats going {self.turn} of {self.player_count}"
 
 
+class Award(models.Model):
+    """A player's trophy, and the first play that earned it."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="awards", db_index=False)
+    player = models.ForeignKey(Player, models.DO_NOTHING, related_name="+", db_index=False)
+    trophy = models.CharField(max_length=30, help_text="A slug in `trophies.TROPHIES`.")
+    play = models.ForeignKey(Play, models.DO_NOTHING, related_name="+")
+    played_on = models.DateField()
+    position = models.IntegerField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["club", "trophy", "played_on", "position"], name="first_holders")
+        ]
+        constraints = [models.UniqueConstraint(fields=["player", "trophy"], name="one_of_each")]
+
+    def __str__(self) -> str:
+        return f"{self.trophy} of player {self.player_id}"
+
+
 class Backlog(models.Model):
     """A change to a club's plays that the rated tables do not show yet."""
 

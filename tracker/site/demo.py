@@ -38,6 +38,8 @@ _REGULARS = {
 _NEWCOMER = "Otto"
 _QUARTERS = ["Winter", "Spring", "Summer", "Autumn"]
 _GUEST = "Visiting cousin"
+# Weeks ago: why that night began with a friendly.
+_LESSONS = {0: "A warm-up.", 2: "Teaching Otto the rules.", 20: "Trying out the new board."}
 _LOCATIONS = ["The Belay Café", "Priya's kitchen", "Library back room"]
 
 
@@ -95,7 +97,10 @@ def _a_year_of_nights(today: date, random: Random) -> Iterator[PlayDraft]:
             if weeks_ago < 3 and game == 0:
                 table[-1] = _NEWCOMER
             night = last_thursday - timedelta(weeks=weeks_ago)
-            yield replace(_play(table, random), played_on=night, location=location)
+            play = replace(_play(table, random), played_on=night, location=location)
+            if weeks_ago in _LESSONS and game == 0:
+                play = replace(play, rated=False, notes=_LESSONS[weeks_ago])
+            yield play
 
 
 def _play(names: list[str], random: Random) -> PlayDraft:

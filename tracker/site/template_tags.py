@@ -13,8 +13,10 @@ from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Club
 from tracker.clubs.stand_ins import shown_name
+from tracker.plays.models import Play
 from tracker.rankings.rating.updating import is_behind
 from tracker.rankings.rounding import percentage, rounded
+from tracker.rankings.statistics.awards import Awarded, earned_in
 from tracker.web import formats, outbox
 from tracker.work import daily_backup
 
@@ -125,3 +127,8 @@ def trend(number: float | None, places: int = 9) -> str:
 @register.filter
 def is_being_rated(club: Club) -> bool:
     return is_behind(club)
+
+
+@register.filter
+def trophies_earned(play: Play) -> list[Awarded]:
+    return earned_in(play)

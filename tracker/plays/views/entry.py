@@ -22,6 +22,7 @@ from tracker.plays.checking import check_play
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.forms import PlayForm, request_key
 from tracker.plays.models import Play
+from tracker.plays.news import news_of
 from tracker.plays.views.play_form import PlayFormView
 from tracker.web import outbox
 from tracker.web.marks import repeatable
@@ -71,6 +72,8 @@ class LogPlay(PlayFormView):
         if "another" not in self.request.POST:
             return super().saved(play)
         messages.success(self.request, _("Saved. Here is a fresh form for the same night."))
+        for line in news_of(play):
+            messages.info(self.request, line)
         return redirect(reverse("log-play", args=[self.club.slug], query={"after": play.pk}))
 
     def _outbox_key(self) -> str:

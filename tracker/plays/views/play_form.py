@@ -30,6 +30,7 @@ from tracker.plays.drafts import FACTS, PlayDraft
 from tracker.plays.forms import PlayForm
 from tracker.plays.history import HistoryStep, steps_of
 from tracker.plays.models import Play
+from tracker.plays.news import news_of
 from tracker.plays.picking import picker
 from tracker.plays.questions import Question, doubts_about_names
 from tracker.plays.writing import StaleVersion
@@ -113,7 +114,8 @@ class PlayFormView(View):
     def saved(self, play: Play) -> HttpResponse:
         address = f"{play.get_absolute_url()}?{self.confirmation}"
         if outbox.from_outbox(self.request):
-            return outbox.done(f"{address}={play.version}", picker=picker(self.club))
+            extra = {"picker": picker(self.club), "news": news_of(play)}
+            return outbox.done(f"{address}={play.version}", **extra)
         return redirect(address)
 
     def drop(self) -> HttpResponse:

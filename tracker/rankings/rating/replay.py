@@ -13,6 +13,7 @@ from games.variants import VARIANTS
 from tracker.clubs.models import Club
 from tracker.plays.models import Moment, Play, unpack_columns
 from tracker.rankings.method import POINTS, Skill, rate_play, rested
+from tracker.rankings.rating.cabinet import SeatedPlay
 from tracker.rankings.rating.tallies import Outcome, Progress, Tallies, streak_after
 
 BEGINNING = Moment(date.min, 0)
@@ -96,6 +97,9 @@ def rate(play: PastPlay, tallies: Tallies) -> Iterator[Rated]:
     """Count the play in the tallies, and give each of its seats as rated."""
     tallies.count(play.seats)
     players = [None if seat.is_guest else seat.player for seat in play.seats]
+    masks = [seat.column_mask for seat in play.seats]
+    seated = SeatedPlay(*play[:3], play.seats[0].play, players, play.finishes, masks)
+    tallies.cabinet.judge(seated, tallies.progress)
     rated = advance(tallies.progress, play.played_on, play.variant, players, play.finishes)
     for seat, (chance, change, after) in zip(play.seats, rated, strict=True):
         yield Rated(play.position, play.variant, chance, change, seat, after)

@@ -18,6 +18,8 @@ from games.results import Finish
 from tracker.clubs.models import Club
 from tracker.plays.models import Moment, Play
 from tracker.rankings.models import Matchup, RatedSeat, Standing
+from tracker.rankings.rating.awarding import Awarding
+from tracker.rankings.rating.cabinet import SeatedPlay
 from tracker.rankings.rating.replay import (
     RATED_FIELDS,
     PastPlay,
@@ -43,6 +45,7 @@ _RATINGS = ["win_chance", "rating_change", *Progress._fields[2:]]
 _KEPT: list[Any] = [
     *("play", Cast("played_on", CharField()), "position", "variant", "pk", "number"),
     Case(When(is_guest=False, then="player"), output_field=IntegerField()),
+    "column_mask",
     *(Cast("winner", IntegerField()), "place", "columns_claimed", "turn_order"),
 ]
 _day = lru_cache(maxsize=1)(date.fromisoformat)
@@ -58,6 +61,8 @@ class KeptPlay(NamedTuple):
     numbers: Sequence[int]
     players: Sequence[int | None]
     finishes: list[Finish]
+    id: int
+    masks: Sequence[int | None]
 
 
 class Revision:
@@ -68,6 +73,7 @@ class Revision:
         self._later = [seats for seats in stretches if seats.exists()]
         self._changed = set(self._all_since() if plays is None else plays)
         self._tallies = Tallies()
+        self._awarding = Awarding(club, since, self._tallies.cabinet)
         self._met: set[int | None] = {None}
         self._gone: list[int] = []
         self._rivalries: Spool[list[Values]] = Spool()
@@ -96,6 +102,7 @@ class Revision:
             RatedSeat.objects.filter(player__in=players, number__lt=0).update(number=-F("number"))
         for rows in self._added:
             insert_rows(RatedSeat, ["club", *RATED_FIELDS], rows)
+        self._awarding.apply()
         for rows in self._rivalries:
             self._add_to(MATCHUPS, rows)
         for table in SEAT_COUNTS:
@@ -135,7 +142,9 @@ class Revision:
                 if isinstance(play, PastPlay):
                     added += [(club, *seat.row) for seat in rate(play, tallies)]
                     continue
-                day, _position, variant, rows, old_numbers, players, finishes = play
+                day, position, variant, rows, old_numbers, players, finishes, pk, masks = play
+                seated = SeatedPlay(day, position, variant, pk, players, finishes, masks)
+                tallies.cabinet.judge(seated, tallies.progress)
                 rated = advance(tallies.progress, day, variant, players, finishes)
                 for seat, (chance, change, after) in enumerate(rated):
                     ratings.append((chance, change, *after[2:], rows[seat]))
@@ -146,6 +155,7 @@ class Revision:
                 self._added.add(added)
             self._ratings.add(ratings)
             self._numbers.add(numbers)
+            self._awarding.collect()
             self._spill_rivalries(keep=RIVALRIES_IN_MEMORY)
 
     def _as_they_are(self) -> Iterable[PastPlay | KeptPlay]:
@@ -163,13 +173,12 @@ class Revision:
                 itemgetter(0),
             ):
                 if play not in self._changed:
-                    _play, days, positions, variants, ids, numbers, players, *results = zip(
+                    _play, days, positions, variants, ids, numbers, players, masks, *results = zip(
                         *seats, strict=True
                     )
                     finishes = [*map(_finish, *results)]
-                    yield KeptPlay(
-                        _day(days[0]), positions[0], variants[0], ids, numbers, players, finishes
-                    )
+                    facts = _day(days[0]), positions[0], variants[0]
+                    yield KeptPlay(*facts, ids, numbers, players, finishes, play, masks)
 
     def _meet(self, players: Iterable[int | None]) -> None:
         """Load their totals as they are now, and their state as it was at the changed moment."""
@@ -178,10 +187,12 @@ class Revision:
         tallies, split = self._tallies, len(Progress._fields)
         for batch in batched(new, _IDS):
             standings = Standing.objects.filter(pk__in=batch)
+            totals = {}
             for player, *row in standings.values_list("pk", *STANDINGS.values):
-                tallies.totals[player] = Totals(*row[split:])
+                tallies.totals[player] = totals[player] = Totals(*row[split:])
                 if not self._later:
                     tallies.progress[player] = Progress._make(row[:split])
+            self._awarding.meet(totals, has_later_seats=bool(self._later))
             if self._later:
                 day, position = self.since
                 before = Q(played_on__lt=day) | Q(position__lt=position)

@@ -7,7 +7,16 @@ from typing import Any, NamedTuple
 from django.db.models import Model, QuerySet
 
 from tracker.clubs.models import Club
-from tracker.rankings.models import Backlog, ColumnTally, Matchup, RatedSeat, Standing, TurnTally
+from tracker.rankings.models import (
+    Award,
+    Backlog,
+    ColumnTally,
+    Matchup,
+    RatedSeat,
+    Standing,
+    TurnTally,
+)
+from tracker.rankings.rating.cabinet import Earned
 from tracker.rankings.rating.tallies import RIVALRY_FIELDS, TOTALS_FIELDS, Progress, Tallies
 
 Values = tuple[Any, ...]
@@ -58,5 +67,8 @@ SEAT_COUNTS = [
     _seat_counts("the column counts", ColumnTally, COLUMN_KEY, "columns"),
     _seat_counts("the turn-order counts", TurnTally, TURN_KEY, "turns"),
 ]
-TOTALS = [STANDINGS, MATCHUPS, *SEAT_COUNTS]
+AWARDS = TotalsTable(
+    "the trophies", Award, Earned._fields[:2], Earned._fields[2:], attrgetter("cabinet.earned")
+)
+TOTALS = [STANDINGS, MATCHUPS, *SEAT_COUNTS, AWARDS]
 DERIVED_MODELS: list[type[Model]] = [Backlog, RatedSeat, *(table.model for table in TOTALS)]

@@ -11,6 +11,7 @@ from games.board import COLUMNS, from_mask
 from games.variants import MAX_PLAYERS
 from tracker.rankings.method import NEWCOMER, Skill
 from tracker.rankings.models import UNKNOWN_TURN
+from tracker.rankings.rating.cabinet import Cabinet
 
 TWELFTHS = 12
 """A win is expected 1/2, 1/3 or 1/4 of the time, so expectations add up exactly in twelfths."""
@@ -168,6 +169,7 @@ class Tallies:
 
     def __init__(self) -> None:
         self.progress: dict[int, Progress] = {}
+        self.cabinet = Cabinet()
         self.totals: defaultdict[int, Totals] = defaultdict(Totals)
         self.rivalries: Rivalries = defaultdict(Rivalry)
         self.columns: Counter[tuple[int, bool, bool]] = Counter()

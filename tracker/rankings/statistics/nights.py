@@ -18,6 +18,7 @@ from tracker.rankings.models import RatedSeat
 from tracker.rankings.rating.tallies import TWELFTHS, Score
 from tracker.rankings.remembering import remembered
 from tracker.rankings.rounding import rounded
+from tracker.rankings.statistics.awards import Awarded, earned_on, in_words
 from tracker.rankings.statistics.records import Record, records_broken
 
 
@@ -57,6 +58,7 @@ class Recap:
     """Of its page, with the filter."""
     friendlies: int = 0
     """Not among `plays`, nor in any figure."""
+    trophies: Sequence[Awarded] = ()
 
     @property
     def rows(self) -> list[NightRow]:
@@ -109,6 +111,7 @@ class Recap:
         lines += [f"🤝 {self.friendlies_in_words}"] * bool(self.friendlies)
         lines += [f"🏆 {self.headline}", "", *(row.line for row in self.everyone)]
         lines += ["", *(f"⭐ {record.text}" for record in self.records)]
+        lines += [f"🏅 {sentence}" for sentence in in_words(self.trophies)]
         return "\n".join(lines).strip()
 
     def chat_text(self, request: HttpRequest) -> str:
@@ -141,6 +144,7 @@ def _work_out(selection: Selection, day: date) -> Recap:
         hidden_plays=sum(seat.winner for seat in night) - plays,
         path=reverse("night", args=[club.slug, day]) + selection.query,
         friendlies=selection.friendlies().filter(played_on=day).count(),
+        trophies=earned_on(selection, day),
     )
 
 

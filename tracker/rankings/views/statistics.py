@@ -23,6 +23,7 @@ from tracker.rankings.filters import (
 from tracker.rankings.leaderboard import Row, Table, table_of
 from tracker.rankings.models import RatedSeat, Season
 from tracker.rankings.statistics import charts, head_to_head
+from tracker.rankings.statistics.awards import shelf_of
 from tracker.rankings.statistics.champions import with_its_leaders
 from tracker.rankings.statistics.columns import column_statistics
 from tracker.rankings.statistics.nights import recap
@@ -88,6 +89,7 @@ def player_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         "page_number": place.rows_before // ROWS_PER_PAGE + 1 if place else 1,
         "player": player,
         "profile": found,
+        "shelf": shelf_of(player) if found.plays and not player.is_guest else None,
         "chart": charts.RatingChart(found.curve),
         "board": charts.heat_board(found.column_rates, _("How often each column was claimed.")),
         "plays": _latest_plays(selection.seats_of(player), selection.friendlies_of(player)),

@@ -2,7 +2,7 @@
 // that. With `#waiting=ID` in its address, the state is that of a play in the outbox.
 import { fill, find, findAll, fromTemplate, targetOf } from "../dom.js";
 import * as outbox from "../outbox/outbox.js";
-import { dayInWords, setAside, waitingPlays } from "../outbox/waiting.js";
+import { dayInWords, setAside, showNews, waitingPlays } from "../outbox/waiting.js";
 import { page } from "../page.js";
 import { randomKey } from "../storage.js";
 import { clubDay } from "./calendar.js";
@@ -271,6 +271,7 @@ function carryOn(entry, isAnother) {
   for (const text of findAll("#form-notice [data-result-wording]")) {
     text.textContent = inWords(entry, text.dataset.resultWording);
   }
+  showNews(find("#form-notice"), entry);
   if (!outcome || isAnother) return;
   stage = "saving";
   draw();

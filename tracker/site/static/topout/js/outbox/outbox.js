@@ -211,7 +211,7 @@ async function attempt(sent) {
  * @param {import("./delivery.js").Answer} answer
  */
 function settle(one, { verdict, reply }) {
-  const kept = verdict === "done" ? { outcome: reply.outcome } : reply;
+  const kept = verdict === "done" ? { outcome: reply.outcome, news: reply.news } : reply;
   const answered = { ...one, state: verdict, reply: kept, answeredAt: Date.now() };
   shelf.set(one.id, answered);
   announce({ entry: answered, reply });

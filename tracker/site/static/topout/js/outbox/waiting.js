@@ -56,7 +56,8 @@ function draw() {
   drawn = picture;
   section.hidden = !plays.length;
   section.dataset.status = status;
-  if (isRefused || open.some(lacksWinner) || plays.length <= MOST_UNFOLDED) section.open = true;
+  const wantsSeeing = isRefused || open.some(lacksWinner) || plays.some(hasNews);
+  if (wantsSeeing || plays.length <= MOST_UNFOLDED) section.open = true;
   else if (plays.length > find("ol", section).children.length) section.open = false;
   const heading = find("[data-heading]", section);
   const { none, one, many } = heading.dataset;
@@ -74,6 +75,11 @@ function lacksWinner({ data }) {
   /** @type {SeatSummary[]} */
   const seats = data.summary.seats;
   return !data.isDropped && seats.filter((seat) => seat.won).length !== 1;
+}
+
+/** @param {outbox.Entry} entry */
+function hasNews({ reply }) {
+  return reply?.news?.length > 0;
 }
 
 /** @param {outbox.Entry} entry */
@@ -98,6 +104,7 @@ function card(entry) {
   const kind = data.summary.isFriendly && about.dataset.friendly;
   const parts = [about.dataset[data.purpose], kind, dayInWords(data.summary.date), club];
   about.textContent = parts.filter(Boolean).join(" · ");
+  showNews(item, entry);
   for (const warning of findAll("[data-no-winner]", item)) {
     warning.hidden = !lacksWinner(entry);
   }
@@ -117,6 +124,18 @@ function card(entry) {
   }
   for (const button of findAll("[data-retry]", item)) button.hidden = !reply?.status;
   return item;
+}
+
+/**
+ * What the server had to announce when it saved the play, such as a trophy.
+ * @param {HTMLElement} place
+ * @param {outbox.Entry} entry
+ */
+export function showNews(place, { reply }) {
+  for (const line of findAll("[data-news]", place)) {
+    line.textContent = reply?.news?.length ? `🏅 ${reply.news.join(" ")}` : "";
+    line.hidden = !line.textContent;
+  }
 }
 
 /** @param {SeatSummary} seat */
