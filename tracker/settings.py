@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "tracker.feeds.webhooks",
     "tracker.exchange",
     "tracker.reviews",
+    "tracker.passes",
     "tracker.live",
     "tracker.rankings",
     "tracker.plays",

@@ -5,6 +5,7 @@ from tracker.clubs import urls as clubs
 from tracker.exchange import urls as exchange
 from tracker.feeds import urls as feeds
 from tracker.live import urls as live
+from tracker.passes import urls as passes
 from tracker.plays import urls as plays
 from tracker.rankings import urls as rankings
 from tracker.site import urls as site
@@ -16,6 +17,7 @@ club_patterns = [
     *plays.club_patterns,
     *rankings.club_patterns,
     *live.club_patterns,
+    *passes.club_patterns,
     *exchange.club_patterns,
     *feeds.club_patterns,
     *site.club_patterns,

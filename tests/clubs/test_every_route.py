@@ -1,5 +1,7 @@
 """Every route, with every role. A route that is missing from the table fails."""
 
+from datetime import UTC, datetime, time
+
 import pytest
 from django.db import transaction
 from django.test import Client
@@ -8,7 +10,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from tests.clubs.holders import expire, holding, holding_slip
 from tests.factories import DAY, api_as, log, make_club, make_season, make_user, player, start_live
 from tests.feeds.webhooks.stopped import stopped_webhook
-from tracker.clubs.access_links import revoke
+from tracker.clubs.access_links import issue_link, issue_table_links, revoke
 from tracker.clubs.tokens import issue_token
 from tracker.plays import players
 
@@ -50,6 +52,14 @@ ROUTES = {
     "change-role": {"POST": OWNER},
     "remove-member": {"POST": OWNER},
     "reinvite-member": {"POST": OWNER},
+    "links": {"GET": OWNER, "POST": OWNER},
+    "link": {"GET": OWNER, "POST": OWNER},
+    "slips-of-a-day": {"GET": OWNER, "POST": OWNER},
+    "api-link-list": {"GET": OWNER, "POST": OWNER},
+    "api-link-detail": {"GET": OWNER, "DELETE": OWNER},
+    "api-link-activity": {"GET": OWNER},
+    "api-link-withdraw": {"POST": OWNER},
+    "paste-class-list": {"GET": MEMBER, "POST": MEMBER},
     "which-player": {"GET": MEMBER},
     "leaderboard": {"GET": READER},
     "head-to-head": {"GET": READER},
@@ -171,10 +181,13 @@ def furnish(club, owner):
     linked = make_user("linked-account", club)
     players.update_player(player(club, "Ben"), owner, account=linked)
     issue_token(linked)
+    issue_table_links(club, owner, {1: "Hush"})
+    club.access_links.update(created_at=datetime.combine(DAY, time(12), UTC))
     return {
         "variant": "standard",
         "token": linked.tokens.get().pk,
         "invitation": club.invitations.create().pk,
+        "link": issue_link(club, owner, "log", "Hush").link.pk,
         "member": linked.memberships.get().pk,
         "role": linked.memberships.get().pk,
         "player": player(club, "Ada").pk,

@@ -10,6 +10,7 @@ from tests.factories import PASSWORD, log, make_season, make_user, player, start
 from tests.feeds.webhooks.stopped import stopped_webhook
 from tests.once.browsing import form_on
 from tracker.clubs import invitations, links
+from tracker.clubs.access_links import issue_link, issue_table_links
 from tracker.clubs.tokens import issue_token
 from tracker.exchange.importing import running
 from tracker.exchange.importing.report import Choices
@@ -36,6 +37,8 @@ def furnish(club, owner):
     return SimpleNamespace(
         club=club.pk,
         member=member.pk,
+        link=issue_link(club, owner, "log").link.pk,
+        printed=issue_table_links(club, owner, {1: "Table 1"}) and club.today(),
         group=Group.objects.create(name="Scorers").pk,
         token=owner.tokens.get().pk,
         join=club.invitations.create().get_absolute_url(),
@@ -123,6 +126,10 @@ CASES = [
     Case("delete-club", f"{CLUB}/delete/", {"name": "Crag"}),
     Case("invite", f"{CLUB}/settings/"),
     Case("revoke-invitation", f"{CLUB}/settings/"),
+    Case("links", f"{CLUB}/links/", {"label": "Class 7b"}),
+    Case("link", CLUB + "/links/{link}/", {"revoke": ""}),
+    Case("slips-of-a-day", CLUB + "/links/slips/{printed}/", {"revoke": ""}),
+    Case("paste-class-list", f"{CLUB}/players/paste/", {"names": "Cy"}, then={"confirmed": ""}),
     Case("change-role", f"{CLUB}/settings/", {"role": "owner"}),
     Case("remove-member", f"{CLUB}/settings/"),
     Case("reinvite-member", f"{CLUB}/settings/"),
@@ -173,6 +180,21 @@ CASES = [
     ),
     *_in_admin("auth/user", "{member}", add=ACCOUNT, change={"username": "maxi"}),
     *_in_admin("auth/group", "{group}", add={"name": "Judges"}, change={"name": "Judges"}),
+    Case(
+        "admin:clubs_accesslink_add",
+        "/admin/clubs/accesslink/add/",
+        {"club": "{club}", "access": "log"},
+        says_so=False,
+    ),
+    *(
+        Case(
+            "admin:clubs_accesslink_changelist",
+            "/admin/clubs/accesslink/",
+            {"action": action, "index": "0", "_selected_action": ["{link}"]},
+            then={},
+        )
+        for action in ("revoke", "withdraw")
+    ),
     *_in_admin("clubs/token", "{token}"),
     *_in_admin("webhooks/webhook", "{webhook}", actions={"resume_webhooks": ["{webhook}"]}),
     *_in_admin(

@@ -9,6 +9,7 @@ from tracker.api import (
     files,
     head_to_head,
     leaderboard,
+    links,
     live,
     night_list,
     nights,
@@ -31,6 +32,7 @@ router.register("clubs/<slug:club>/players", players.PlayerViewSet, "api-player"
 router.register("clubs/<slug:club>/plays", plays.PlayViewSet, "api-play")
 router.register("clubs/<slug:club>/seasons", seasons.SeasonViewSet, "api-season")
 router.register("clubs/<slug:club>/live", live.LiveViewSet, "api-live")
+router.register("clubs/<slug:club>/links", links.LinkViewSet, "api-link")
 router.register("clubs/<slug:club>/webhooks", webhooks.WebhookViewSet, "api-webhook")
 
 club_patterns = [

@@ -70,12 +70,20 @@ def issue_link(
     Whoever has the secret `seed`, if one is given, can work its address out again with `recall`.
     """
     lock_club(club)
-    if club.access_links.for_the_club().live().count() >= MOST_LINKS:
-        message = _("A club has at most %(most)d live links. Revoke one first.")
-        raise ValidationError(message % {"most": MOST_LINKS}, code="too_many_links")
+    check_new_link(club, label, expires_at)
     issued = _unsaved(club, owner, LinkAccess(access), label, expires_at, seed=seed)
     issued.link.save()
     return issued
+
+
+def check_new_link(club: Club, label: str, expires_at: datetime | None) -> None:
+    """Raise what `issue_link` would, for a form that must know before it saves."""
+    if club.access_links.for_the_club().live().count() >= MOST_LINKS:
+        message = _("A club has at most %(most)d live links. Revoke one first.")
+        raise ValidationError(message % {"most": MOST_LINKS}, code="too_many_links")
+    clean_line(label, "label", NAME_LENGTH)
+    if expires_at:
+        _checked_expiry(expires_at)
 
 
 def issue_table_links(

@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 from django.http import Http404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Club, Membership, Player, Role
@@ -71,12 +72,14 @@ def leave(membership: Membership) -> None:
 
 @transaction.atomic
 def remove(membership: Membership) -> None:
-    """Put a member out, and end every invitation to the club.
+    """Put a member out, and end every invitation to the club and the access links they made.
 
     They may have any of the invitations, and could use one with a new account.
     """
     leave(membership)
     membership.club.invitations.all().delete()
+    made = membership.club.access_links.filter(created_by=membership.user)
+    made.live().update(revoked_at=timezone.now())
 
 
 @transaction.atomic

@@ -56,10 +56,12 @@ def erase(writer: Writer, player: Player, account: User | None = None, name: str
 
 def _clear_labels(identity: Identity) -> None:
     pattern = _any_word_of(identity.names)
-    for invitation in identity.player.club.invitations.exclude(label=""):
-        if pattern.search(name_key(invitation.label)):
-            invitation.label = ""
-            invitation.save(update_fields=["label"])
+    club = identity.player.club
+    for labelled in (club.invitations, club.access_links):
+        for one in labelled.exclude(label=""):
+            if pattern.search(name_key(one.label)):
+                one.label = ""
+                one.save(update_fields=["label"])
 
 
 def _free_name(identity: Identity) -> str:

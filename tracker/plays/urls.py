@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tracker.plays.views import actions, entry, players
+from tracker.plays.views import actions, class_list, entry, players
 from tracker.web.marks import repeatable
 
 club_patterns = [
@@ -11,6 +11,7 @@ club_patterns = [
     path("plays/<int:pk>/restore/", actions.restore_play, name="restore-play"),
     path("plays/<int:pk>/move/", actions.move_play, name="move-play"),
     path("players/", players.player_list, name="players"),
+    path("players/paste/", class_list.paste_class_list, name="paste-class-list"),
     path("players/<int:pk>/edit/", players.edit_player, name="edit-player"),
     path("players/<int:pk>/claim/", players.claim_player, name="claim-player"),
     path("players/<int:pk>/unclaim/", players.unclaim_player, name="unclaim-player"),

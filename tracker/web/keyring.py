@@ -24,6 +24,10 @@ def new_key() -> str:
     return secrets.token_urlsafe(KEY_BYTES)
 
 
+def is_key(text: str) -> bool:
+    return bool(_KEY.fullmatch(text))
+
+
 def digest_of(key: str) -> str:
     # 144 random bits cannot be guessed, so a fast hash is enough.
     return hashlib.sha256(key.encode()).hexdigest()
@@ -47,16 +51,20 @@ class Keyring:
 
 def read(request: HttpRequest) -> Keyring:
     parts = request.COOKIES.get(COOKIE, "").split(".")[: MOST_KEYS + 1]
-    return Keyring(parts[0], tuple(parts[1:])) if all(map(_KEY.fullmatch, parts)) else Keyring()
+    return Keyring(parts[0], tuple(parts[1:])) if all(map(is_key, parts)) else Keyring()
 
 
 def write(request: HttpRequest, response: HttpResponseBase, keys: list[str]) -> None:
     """The browser keeps its own secret, whichever keys it holds."""
+    secret = read(request).secret or new_key()
+    set_secret(request, response, COOKIE, ".".join([secret, *keys[:MOST_KEYS]]))
+
+
+def set_secret(
+    request: HttpRequest, response: HttpResponseBase, name: str, value: str, path: str = "/"
+) -> None:
+    """Set a lasting cookie that no script can read."""
+    secure = request.is_secure()
     response.set_cookie(
-        COOKIE,
-        ".".join([read(request).secret or new_key(), *keys[:MOST_KEYS]]),
-        max_age=LIFETIME,
-        secure=request.is_secure(),
-        httponly=True,
-        samesite="Lax",
+        name, value, LIFETIME, path=path, secure=secure, httponly=True, samesite="Lax"
     )
