@@ -40,10 +40,10 @@ class WebhookAdmin(ClubDataAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Webhook]:
         return Webhook.objects.filter(club__deleted_at=None)
 
-    def lookup_allowed(self, lookup: str, *args: Any) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         """Django lets a list be filtered by any field, which would spell out a secret."""
         is_secret = lookup.partition("__")[0] in ("url", "secret")
-        return not is_secret and super().lookup_allowed(lookup, *args)
+        return not is_secret and super().lookup_allowed(lookup, value, request)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
