@@ -35,7 +35,7 @@ def test_the_longest_names_break_no_page(browser, shared_server, founded):
         *("", f"?season={season}", f"?season={empty}", f"embed/?season={season}"),
         *("players/", f"players/{one}/?season={season}", f"players/{one}/edit/"),
         *("head-to-head/", "head-to-head/?player=", f"head-to-head/?player={one}&opponent={other}"),
-        *(f"columns/?player={one}", "seasons/", f"nights/{day}/", "settings/", "live/"),
+        *(f"columns/?player={one}", "seasons/", "records/", f"nights/{day}/", "settings/", "live/"),
         *(f"plays/?player={one}", f"plays/{play['id']}/?saved", f"plays/{play['id']}/edit/"),
     ]
     with browser.new_context(viewport=PHONE | {"width": 320}, service_workers="block") as context:

@@ -58,7 +58,7 @@ class Trophy(NamedTuple):
 FULL_TRAVERSE = Trophy(
     "full-traverse",
     pgettext_lazy("trophy", "Full traverse"),
-    _("Claim every column from 2 to 12 at least once, over any number of plays."),
+    _("Claim every column at least once, over any number of plays."),
     lambda win: False,  # no one play is enough: the `Cabinet` keeps count
 )
 
