@@ -11,6 +11,7 @@ from tracker.rankings.filters import LeaderboardFilter
 from tracker.rankings.leaderboard import Row, Table, table_of
 from tracker.rankings.rating.updating import is_behind
 from tracker.rankings.statistics.recent_form import recent_form
+from tracker.reviews.careers import ENOUGH_GAMES, Accuracy, accuracies
 
 
 class ScoreSerializer(serializers.Serializer):
@@ -41,6 +42,20 @@ class RowSerializer(RatedPlayerSerializer, ScoreSerializer):
     )
     retired = serializers.BooleanField()
     form = serializers.SerializerMethodField(help_text="The last five plays, oldest first.")
+    accuracy = serializers.SerializerMethodField(
+        help_text=f"From 0 to 100. Null with fewer than {ENOUGH_GAMES} reviewed games."
+    )
+    reviewed_games = serializers.SerializerMethodField()
+
+    def get_accuracy(self, row: Row) -> float | None:
+        return self._accuracy(row).value
+
+    def get_reviewed_games(self, row: Row) -> int:
+        return self._accuracy(row).games
+
+    def _accuracy(self, row: Row) -> Accuracy:
+        accuracy: Accuracy = self.context["accuracies"].get(row.player, Accuracy())
+        return accuracy
 
     @extend_schema_field(serializers.ListField(child=serializers.ChoiceField(["win", "loss"])))
     def get_form(self, row: Row) -> list[str]:
@@ -72,7 +87,8 @@ def leaderboard_document(
         "next": next_page,
     }
     form = recent_form(selection, [row.player for row in rows])
-    return LeaderboardSerializer(document, context={"form": form}).data
+    context = {"form": form, "accuracies": accuracies(selection)}
+    return LeaderboardSerializer(document, context=context).data
 
 
 @extend_schema_view(get=extend_schema(parameters=[PageQuery], filters=True))

@@ -9,6 +9,7 @@ from tracker.api.columns import RateSerializer
 from tracker.api.head_to_head import MeetingSerializer
 from tracker.api.leaderboard import RatedPlayerSerializer, ScoreSerializer
 from tracker.api.merged import find_player
+from tracker.api.reviews import CareerSerializer
 from tracker.api.statistics_view import StatisticsView
 from tracker.clubs.models import Measure
 from tracker.rankings.filters import LeaderboardFilter, Selection
@@ -16,6 +17,7 @@ from tracker.rankings.leaderboard import table_of
 from tracker.rankings.models import RatedSeat
 from tracker.rankings.statistics.placing import Placing, placing
 from tracker.rankings.statistics.profiles import Profile, profile
+from tracker.reviews.careers import career_of
 
 
 class ProfileSerializer(RatedPlayerSerializer, ScoreSerializer):
@@ -33,6 +35,7 @@ class ProfileSerializer(RatedPlayerSerializer, ScoreSerializer):
     columns = serializers.DictField(source="column_rates", child=RateSerializer())
     best_matchups = MeetingSerializer(many=True)
     worst_matchups = MeetingSerializer(many=True)
+    reviews = serializers.SerializerMethodField(help_text="Null without a reviewed game.")
 
     def get_rank(self, profile: Profile) -> int | None:
         place: Placing | None = self.context["placing"]
@@ -44,6 +47,11 @@ class ProfileSerializer(RatedPlayerSerializer, ScoreSerializer):
     @extend_schema_field(serializers.ChoiceField(Measure.choices))
     def get_ranked_by(self, profile: Profile) -> Any:
         return self.context["table"].ranked_by
+
+    @extend_schema_field(CareerSerializer(allow_null=True))
+    def get_reviews(self, profile: Profile) -> Any:
+        career = self.context["career"]
+        return CareerSerializer(career).data if career else None
 
 
 class RatingSerializer(serializers.Serializer):
@@ -68,6 +76,7 @@ class ProfileView(StatisticsView):
         asked = {name: selection.data.get(name) for name in selection.filters}
         table = table_of(LeaderboardFilter(asked, club=self.club))
         context = {"table": table, "placing": placing(table, player)}
+        context["career"] = career_of(selection, player)
         return ProfileSerializer(profile(selection, player), context=context).data
 
 

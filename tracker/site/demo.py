@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
-from itertools import pairwise
+from itertools import combinations, pairwise
 from random import Random
 
 from django.contrib.auth.models import User
@@ -52,8 +52,7 @@ def create_demo() -> Club:
     drafts = _a_year_of_nights(club.today(), Random(1980))
     with writing(club, None) as writer:
         writer.add_plays([check_play(club, draft, roster=roster) for draft in drafts])
-    _score_live(club, Random(7), finished=True)
-    _score_live(club, Random(12), finished=False)
+    _score_games_live(club)
     for season in _quarters(club):
         save_season(season, None)
     hand_demo_to_administrators()
@@ -66,11 +65,20 @@ def hand_demo_to_administrators() -> None:
             Membership.objects.get_or_create(club=club, user=user, defaults={"role": Role.OWNER})
 
 
-def _score_live(club: Club, random: Random, finished: bool) -> None:
-    names = random.sample(list(_REGULARS), 3)
+def _score_games_live(club: Club) -> None:
+    """Enough for five regulars to have an accuracy, once the worker has reviewed them."""
+    tables, random = list(combinations(list(_REGULARS)[:5], 3)), Random(37)
+    for weeks_ago, table in reversed(list(enumerate(random.sample(tables, len(tables))))):
+        night = _last_thursday(club.today()) - timedelta(weeks=weeks_ago)
+        _score_live(club, random.sample(table, 3), night, random, finished=True)
+    for random, finished in [(Random(7), True), (Random(12), False)]:
+        _score_live(club, random.sample(list(_REGULARS), 3), club.today(), random, finished)
+
+
+def _score_live(club: Club, names: list[str], day: date, random: Random, finished: bool) -> None:
     events = [event for event, _position in play_out([_REGULARS[n][0] for n in names], random)]
     *earlier, last = events if finished else events[: len(events) * 2 // 3]
-    game = LiveGame(club=club, variant_id=STANDARD.slug, mode=Mode.TABLE, played_on=club.today())
+    game = LiveGame(club=club, variant_id=STANDARD.slug, mode=Mode.TABLE, played_on=day)
     with writing(club, None) as writer:
         store_game(writer, game, [club.players.get(name=name) for name in names], earlier)
     enter(game, last, game.version, None)
@@ -86,8 +94,12 @@ def _quarters(club: Club) -> Iterator[Season]:
         yield Season(club=club, name=name, starts_on=start, ends_on=following - timedelta(days=1))
 
 
+def _last_thursday(today: date) -> date:
+    return today - timedelta(days=(today.weekday() - 4) % 7 + 1)
+
+
 def _a_year_of_nights(today: date, random: Random) -> Iterator[PlayDraft]:
-    last_thursday = today - timedelta(days=(today.weekday() - 4) % 7 + 1)
+    last_thursday = _last_thursday(today)
     for weeks_ago in reversed(range(WEEKS)):
         present = [name for name, (_style, share) in _REGULARS.items() if random.random() < share]
         present += [_GUEST] * (weeks_ago % 11 == 3)
