@@ -36,6 +36,6 @@ def test_a_friendly_is_preselected_kept_offline_and_earns_no_trophy(server, open
     page.context.set_offline(False)
     expect(cards(page, "done")).to_have_count(2)
     expect(page.locator("#waiting [data-news]:visible")).to_have_text(
-        ["🏅 Ben earned trophies: First summit and Shut-out."]
+        ["Ben earned trophies: First summit and Shut-out."]
     )
     assert [play["rated"] for play in club.plays] == [False, True]

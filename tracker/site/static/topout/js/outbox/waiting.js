@@ -133,7 +133,7 @@ function card(entry) {
  */
 export function showNews(place, { reply }) {
   for (const line of findAll("[data-news]", place)) {
-    line.textContent = reply?.news?.length ? `🏅 ${reply.news.join(" ")}` : "";
+    line.textContent = reply?.news?.join(" ") ?? "";
     line.hidden = !line.textContent;
   }
 }
