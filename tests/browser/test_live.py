@@ -66,6 +66,8 @@ def test_real_dice_by_tap_and_by_key_with_a_follower(server, phone, open_page):
     roll(phone, "5346")
     phone.get_by_role("button", name="7 + 11").click()
     expect(follower.locator(".news")).to_contain_text("Ada climbed 7 + 11")
+    # Keys may run ahead of the server for a second, which a busy machine would overstay.
+    phone.evaluate("() => { const now = Date.now(); Date.now = () => now; }")
     phone.keyboard.type("0" + "1111\n" + "5342\n3" + "0")
     expect(phone.locator(".news")).to_contain_text("Ben stopped")
     button(phone, "Undo").click()

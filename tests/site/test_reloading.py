@@ -60,6 +60,7 @@ def test_serve_reload_follows_edits_and_outlives_a_syntax_error(tmp_path):
         models = code / "tracker/plays/models.py"
         mended = f"{models.read_text()}\nprint('Mended', flush=True)\n"
         assert save_until(models, "def (", lambda: "SyntaxError" in server.log.read_text())
+        time.sleep(1)  # long enough for the reloader to stumble over it too
         assert save_until(models, mended, lambda: "Mended" in server.log.read_text())
         assert wait_for(lambda: "Edited" in text_at(server, "/"))
         assert not PROC.is_dir() or wait_for(lambda: len(workers_of(server)) == 1)
