@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "tracker.api",
     "tracker.feeds.webhooks",
     "tracker.exchange",
+    "tracker.practice",
     "tracker.reviews",
     "tracker.passes",
     "tracker.live",

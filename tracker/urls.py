@@ -7,6 +7,7 @@ from tracker.feeds import urls as feeds
 from tracker.live import urls as live
 from tracker.passes import urls as passes
 from tracker.plays import urls as plays
+from tracker.practice import urls as practice
 from tracker.rankings import urls as rankings
 from tracker.site import urls as site
 from tracker.site.offline import urls as offline
@@ -29,6 +30,7 @@ urlpatterns = [
     *clubs.urlpatterns,
     *rankings.urlpatterns,
     *exchange.urlpatterns,
+    *practice.urlpatterns,
     path("c/<slug:club>/", include(club_patterns)),
     path("api/", include("tracker.api.urls")),
     path("admin/", admin.site.urls),

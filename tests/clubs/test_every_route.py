@@ -10,6 +10,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from tests.clubs.holders import expire, holding, holding_slip
 from tests.factories import DAY, api_as, log, make_club, make_season, make_user, player, start_live
 from tests.feeds.webhooks.stopped import stopped_webhook
+from tests.practice.table import start as start_practice
 from tracker.clubs.access_links import issue_link, issue_table_links, revoke
 from tracker.clubs.tokens import issue_token
 from tracker.plays import players
@@ -45,6 +46,13 @@ ROUTES = {
     "account": {"GET": ACCOUNT, "POST": ACCOUNT},
     "change-password": {"GET": ACCOUNT, "POST": ACCOUNT},
     "new-club": {"GET": ACCOUNT, "POST": ACCOUNT},
+    "practice": {"GET": ACCOUNT, "POST": ACCOUNT},
+    "practice-game": {"GET": NOBODY},  # but the account whose game it is
+    "practice-scene": {"GET": NOBODY},
+    "practice-tap": {"POST": NOBODY},
+    "practice-coach": {"POST": NOBODY},
+    "practice-review": {"GET": NOBODY},
+    "practice-delete": {"GET": NOBODY, "POST": NOBODY},
     "club-settings": {"GET": OWNER, "POST": OWNER},
     "delete-club": {"GET": OWNER, "POST": OWNER},
     "invite": {"POST": OWNER},
@@ -193,6 +201,7 @@ def furnish(club, owner):
         "player": player(club, "Ada").pk,
         "play": play.pk,
         "live": start_live(club).pk,
+        "practice": start_practice(linked).pk,
         "upload": club.uploads.create(file_name="Hush.csv", content=b"").pk,
         "import": club.imports.create(file_name="Hush.csv", made={"players": []}).pk,
         "season": make_season(club).pk,

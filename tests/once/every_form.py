@@ -9,6 +9,7 @@ from django.contrib.auth.models import Group, User
 from tests.factories import PASSWORD, log, make_season, make_user, player, start_live
 from tests.feeds.webhooks.stopped import stopped_webhook
 from tests.once.browsing import form_on
+from tests.practice.table import start as start_practice
 from tracker.clubs import invitations, links
 from tracker.clubs.access_links import issue_link, issue_table_links
 from tracker.clubs.tokens import issue_token
@@ -52,6 +53,7 @@ def furnish(club, owner):
         season=make_season(club).pk,
         game=start_live(club).pk,
         webhook=stopped_webhook(club).pk,
+        practice=start_practice(owner).pk,
         upload=club.uploads.create(file_name="new.csv", content=SHEET.replace(b"02", b"01")).pk,
     )
 
@@ -156,6 +158,10 @@ CASES = [
         "live-finish", CLUB + "/live/{game}/finish/", {"seat0-columns_claimed": "3"}, says_so=False
     ),
     Case("live-abandon", CLUB + "/live/{game}/abandon/"),
+    Case("practice", "/practice/", says_so=False),
+    Case("practice-tap", "/practice/{practice}/", says_so=False),
+    Case("practice-coach", "/practice/{practice}/"),
+    Case("practice-delete", "/practice/{practice}/delete/"),
     Case("files", f"{CLUB}/import/", {"file": SHEET}, says_so=False),
     Case("preview-upload", CLUB + "/import/preview/{upload}/"),
     Case("undo-import", f"{CLUB}/import/"),
@@ -196,6 +202,7 @@ CASES = [
         for action in ("revoke", "withdraw")
     ),
     *_in_admin("clubs/token", "{token}"),
+    *_in_admin("practice/practicegame", "{practice}"),
     *_in_admin("webhooks/webhook", "{webhook}", actions={"resume_webhooks": ["{webhook}"]}),
     *_in_admin(
         "clubs/club",

@@ -8,6 +8,7 @@ from django.contrib.auth.models import Group, Permission
 
 from tests.factories import api_as, make_club, make_season, make_user
 from tests.feeds.webhooks.stopped import stopped_webhook
+from tests.practice.table import won_game
 from tracker.clubs.access_links import issue_link
 from tracker.clubs.tokens import PREFIX, issue_token
 from tracker.exchange.importing.report import Choices
@@ -33,6 +34,7 @@ def fill():
     issue_link(club, owner, "log", "Class 7b")
     club.uploads.create(file_name="waiting.bin", content=UPLOAD)
     make_season(club)
+    won_game(owner)
     client = api_as(owner)
 
     def send(method, path, body=None):

@@ -94,7 +94,7 @@ def _review(game: LiveGame) -> None:
         return
     try:
         book = game.logbook()
-        findings = _think(book)
+        findings = think(book)
     except Error:
         raise
     except Exception:
@@ -115,13 +115,18 @@ def _take(game: LiveGame) -> QuerySet[Review] | None:
         return None
     key = {"game": game, "game_version": game.version, "engine": scope.VERSION}
     earlier = Review.objects.filter(**key).values_list("attempts", flat=True).first() or 0
-    now, wait = timezone.now(), PRESUMED_DEAD * 2 ** min(earlier, MOST_DOUBLINGS)
+    now, wait = timezone.now(), wait_after(earlier)
     Review.objects.filter(game=game).delete()
     Review.objects.create(**key, attempts=earlier + 1, taken_at=now, retry_at=now + wait)
     return Review.objects.filter(**key)
 
 
-def _think(book: Logbook) -> GameReview:
+def wait_after(earlier_attempts: int) -> timedelta:
+    """How long an attempt has before the next is due."""
+    return PRESUMED_DEAD * (1 << min(earlier_attempts, MOST_DOUBLINGS))
+
+
+def think(book: Logbook) -> GameReview:
     from games.engine.review import review_game  # which loads NumPy
 
     return review_game(book.steps)
