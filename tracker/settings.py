@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "tracker.reviews",
     "tracker.passes",
     "tracker.live",
+    "tracker.tournaments",
     "tracker.rankings",
     "tracker.plays",
     "tracker.clubs",

@@ -6,6 +6,7 @@ from typing import TypedDict, Unpack
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from tracker.clubs.access import Access
@@ -17,6 +18,9 @@ from tracker.plays.drafts import SeatDraft
 from tracker.plays.models import Action, Play
 from tracker.plays.roster import spelt
 from tracker.plays.writing import StaleVersion, Writer, players_merged, writing
+
+deleting_player = Signal()
+"""Sent with a `player` who is about to be deleted. A receiver may raise `ValidationError`."""
 
 # Beyond `PlayerFields`, since programs written for 1.0.0 could set any column.
 _COLUMNS = {name for field in Player._meta.fields for name in (field.name, field.attname)}
@@ -107,7 +111,7 @@ def merge_players(player: Player, into: Player, user: User | None) -> Player:
         player.merged_into = into
         remove(writer, [player])
         into.save()
-        players_merged.send(Player, player=player, into=into)
+        players_merged.send(Player, player=player, into=into, writer=writer)
     return into
 
 
@@ -120,10 +124,11 @@ def delete_player(player: Player, user: User | None) -> None:
 
 
 def check_deletable(player: Player) -> None:
-    """Refuse a player who has plays."""
+    """Refuse a player who has plays, or whom another part needs."""
     if player.seats.exists():
         message = _("%(name)s has plays, so cannot be deleted. Retire or anonymise them instead.")
         raise ValidationError(message % {"name": player}, code="has_plays")
+    deleting_player.send(Player, player=player)
 
 
 def remove(writer: Writer, players: Sequence[Player]) -> None:

@@ -19,7 +19,6 @@ from tracker.plays.models import Play
 
 class SeatedTable(NamedTuple):
     id: int
-    title: str
     url: str
     variant: str
     players: Sequence[Player]

@@ -35,7 +35,7 @@ play_restored = Signal()
 """Sent inside the writer's transaction, with the `play` that someone has brought back."""
 
 players_merged = Signal()
-"""Sent inside the writer's transaction, with the `player` who is now the one called `into`."""
+"""Sent inside the writer's transaction, with that `writer` and the `player` who is now `into`."""
 
 _afterwards: ContextVar[list[Callable[[], None]] | None] = ContextVar("afterwards", default=None)
 

@@ -1,0 +1,174 @@
+"""Seating a round, changing its seats by hand, and taking it back."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.tournaments.advancing import finalists, survivors
+from games.tournaments.seating import seat_round
+from games.variants import MIN_PLAYERS
+from tracker.clubs.access_links import revoke_table_links
+from tracker.clubs.models import Club
+from tracker.clubs.revisions import renew_revision
+from tracker.clubs.text import refusal
+from tracker.tournaments.changes import changing
+from tracker.tournaments.models import Attendance, Table, TableSeat, Tournament
+from tracker.tournaments.progress import Progress, progress_of
+from tracker.tournaments.tables import RoundState, TableState
+
+
+def seat_next_round(tournament: Tournament, user: User | None) -> RoundState:
+    """Seat those who are checked in, or who go on. Every table must have its result first."""
+    with changing(tournament, user) as (_writer, progress):
+        tournament = progress.tournament
+        _check_is_time(progress)
+        seed = f"{tournament.seed}:{progress.next_number}"
+        seating = seat_round(
+            _field(progress, seed),
+            [one.sittings for one in progress.rounds],
+            {row.score.player: row.score.points for row in progress.standings},
+            tournament.table_size,
+            seed,
+        )
+        store_round(tournament, progress.next_number, seating)
+        tournament.seated_at = timezone.now()
+        tournament.save(update_fields=["seated_at"])
+        note_results(progress.current.tables if progress.current else [])
+        return progress_of(tournament).rounds[-1]
+
+
+def _check_is_time(progress: Progress) -> None:
+    if progress.current and (playing := progress.current.playing):
+        message = ngettext(
+            "Table %(numbers)s has no result yet.",
+            "Tables %(numbers)s have no result yet.",
+            len(playing),
+        )
+        raise ValidationError(message % _numbers(playing), code="round_unfinished")
+    if not progress.has_more_rounds:
+        raise ValidationError(_("The last round has been played."), code="finished")
+
+
+def _field(progress: Progress, seed: str) -> list[int]:
+    players, size, fewest = progress.present, progress.tournament.table_size, MIN_PLAYERS
+    if progress.current and progress.tournament.is_knockout:
+        players = survivors(progress.current.sittings, set(players), size, seed)
+        fewest = 1  # with everyone else gone, the last one wins
+    elif progress.current and progress.final_is_next:
+        players = finalists([row.score for row in progress.standings], set(players), size, seed)
+    if len(players) < fewest:
+        raise ValidationError(_("At least two players must be checked in."), code="too_few")
+    return players
+
+
+def store_round(
+    tournament: Tournament, number: int, seating: Sequence[Sequence[int]]
+) -> list[Table]:
+    tables = Table.objects.bulk_create(
+        Table(tournament=tournament, round=number, number=n + 1) for n in range(len(seating))
+    )
+    set_seats(dict(zip(tables, seating, strict=True)))
+    return tables
+
+
+def set_seats(seating: Mapping[Table, Sequence[int]]) -> None:
+    TableSeat.objects.filter(table__in=seating).delete()
+    TableSeat.objects.bulk_create(
+        TableSeat(table=table, turn_order=turn, player_id=player)
+        for table, players in seating.items()
+        for turn, player in enumerate(players, start=1)
+    )
+
+
+def note_results(tables: Sequence[TableState]) -> None:
+    """From now on, a change to one of these results is worth a warning."""
+    for state in tables:
+        state.table.counted = state.as_counted
+    Table.objects.bulk_update([state.table for state in tables], ["counted"], batch_size=200)
+
+
+def dismiss_warnings(tournament: Tournament, tables: Iterable[int], user: User | None) -> None:
+    """An owner has seen that the results of these tables changed."""
+    with changing(tournament, user) as (_writer, progress):
+        seen = set(tables)
+        note_results([state for state in progress.changed if state.table.pk in seen])
+        renew_revision(tournament.club)
+
+
+def take_back_round(tournament: Tournament, number: int, user: User | None) -> None:
+    """Unseat the latest round, which must have no results. Its slips stop working."""
+    with changing(tournament, user) as (_writer, progress):
+        last = progress.current
+        if not last or last.number != number:
+            raise ValidationError(_("Only the latest round can be taken back."), code="not_latest")
+        _check_are_idle(tournament.club, last.tables)
+        revoke_table_links(tournament.club, [state.table.pk for state in last.tables])
+        tournament.tables.filter(round=number).delete()
+        tournament.tables.filter(round=number - 1).update(counted=None)
+
+
+def swap_seats(tournament: Tournament, player: int, other: int, user: User | None) -> None:
+    """Exchange two seats of the latest round. Someone with no seat takes over the other's."""
+    with changing(tournament, user) as (_writer, progress):
+        tables = progress.current.tables if progress.current else []
+        seated = {one.pk for state in tables for one in state.players}
+        for field, who in (("player", player), ("other", other)):
+            if who not in seated and who not in progress.present:
+                raise refusal(field, "not_seated", _("That player is not seated or checked in."))
+        if player == other or not seated & {player, other}:
+            message = _("Choose two different players, at least one of whom has a seat.")
+            raise refusal("other", "not_seated", message)
+        exchange = {player: other, other: player}
+        touched = [state for state in tables if exchange.keys() & state.sitting.players]
+        _check_are_idle(tournament.club, touched)
+        set_seats({t.table: [exchange.get(p, p) for p in t.sitting.players] for t in touched})
+
+
+def unseat(tournament: Tournament, table: int, player: int, user: User | None) -> None:
+    """Let a table play without someone who has left, and who drops out by that."""
+    with changing(tournament, user) as (_writer, progress):
+        state = next((one for one in progress.tables if one.table.pk == table), None)
+        if not state or player not in state.sitting.players:
+            raise refusal("player", "not_seated", _("That player does not sit at this table."))
+        if state.is_bye:
+            raise refusal("player", "bye", _("That player has a bye, so keeps nobody waiting."))
+        _check_are_idle(tournament.club, [state])
+        set_seats({state.table: [one for one in state.sitting.players if one != player]})
+        # A merge can leave someone with two seats in a round, and then they have not left.
+        if not TableSeat.objects.filter(
+            table__tournament=tournament, table__round__gte=state.table.round, player=player
+        ).exists():
+            tournament.entrants.filter(player=player).update(status=Attendance.WITHDRAWN)
+
+
+def live_games_at(club: Club, tables: Sequence[TableState]) -> dict[int | None, int]:
+    """The id of the game in progress at each table that has one."""
+    games = club.live_games.in_progress().filter(table__in=[state.table.pk for state in tables])
+    return dict(games.values_list("table", "pk"))
+
+
+def _check_are_idle(club: Club, tables: Sequence[TableState]) -> None:
+    if settled := [state for state in tables if state.play]:
+        message = ngettext(
+            "Table %(numbers)s has a result. Delete that play first.",
+            "Tables %(numbers)s have results. Delete those plays first.",
+            len(settled),
+        )
+        raise ValidationError(message % _numbers(settled), code="has_results")
+    games = live_games_at(club, tables)
+    if scoring := [state for state in tables if state.table.pk in games]:
+        message = ngettext(
+            "Table %(numbers)s is scoring a live game. Abandon that first.",
+            "Tables %(numbers)s are scoring live games. Abandon those first.",
+            len(scoring),
+        )
+        raise ValidationError(message % _numbers(scoring), code="game_in_progress")
+
+
+def _numbers(tables: Sequence[TableState]) -> dict[str, str]:
+    return {"numbers": str(get_text_list([str(one.table.number) for one in tables], _("and")))}
