@@ -2,6 +2,7 @@ from django.templatetags.static import static
 from django.urls import path
 from django.views.generic import RedirectView
 
+from tracker.site.sharing import urls as sharing
 from tracker.site.views import general, plays, records, reference
 from tracker.web import languages
 
@@ -17,6 +18,7 @@ urlpatterns = [
 ]
 
 club_patterns = [
+    *sharing.club_patterns,
     path("plays/", plays.play_list, name="plays"),
     path("records/", records.records_page, name="records"),
     path("plays/deleted/", plays.deleted_play_list, name="deleted-plays"),

@@ -57,7 +57,7 @@ class RatingChart:
 
     @property
     def shapes(self) -> dict[str, object]:
-        levels = self._levels()
+        levels = self.levels()
 
         def height(rating: float) -> int:
             share = (rating - levels[0]) / (levels[-1] - levels[0])
@@ -78,7 +78,7 @@ class RatingChart:
             "end": height(self.points[-1].rating),
         }
 
-    def _levels(self) -> range:
+    def levels(self) -> range:
         low = min(point.rating - point.deviation for point in self.points)
         high = max(point.rating + point.deviation for point in self.points)
         step = 50 * ceil((high - low) / 250)

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from tracker.clubs.access import ClubRequest, club_view
 from tracker.clubs.models import Club, Role
+from tracker.exchange.writers.bgstats_link import bgstats_link
 from tracker.live.lineup import lineup_by_place, result_board
 from tracker.live.replays import replay_of
 from tracker.plays.history import deleted_plays, steps_of
@@ -59,6 +60,7 @@ def play_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         "facts": visible_facts(request.access, play),
         "may_correct": may_write(request.access, play),
         "replay": replay,
+        "bgstats_link": "" if play.is_deleted else bgstats_link(play),
         "is_unrated": is_unrated(play),
         "moves": after_play(play)
         if play.rated
