@@ -3,7 +3,7 @@
 A whole class shares one address and one link, and a live game is a tap a second on each table.
 """
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 
 from tracker.clubs.authors import Holder
@@ -11,6 +11,7 @@ from tracker.environment import RateLimit
 from tracker.security.addresses import client_address
 from tracker.security.rates import seconds_to_wait
 from tracker.web.error_pages import error_response
+from tracker.web.outbox import from_outbox
 
 OPENINGS_BY_ADDRESS = RateLimit(600, 60)
 WRITES_BY_BROWSER = RateLimit(300, 60)
@@ -24,8 +25,12 @@ class TooFast(Exception):
         self.seconds = seconds
 
     def response(self, request: HttpRequest) -> HttpResponse:
-        detail = _("Too much has come through this link at once. Try again in a while.")
-        response = error_response(request, 429, _("Hold the dice"), detail)
+        detail = _("Too much has come at once. Try again in a while.")
+        response: HttpResponse
+        if from_outbox(request):  # which keeps the entry, and tries again
+            response = JsonResponse({"message": detail}, status=429)
+        else:
+            response = error_response(request, 429, _("Hold the dice"), detail)
         response["Retry-After"] = self.seconds
         return response
 

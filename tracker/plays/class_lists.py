@@ -58,7 +58,9 @@ def read_names(text: str) -> list[Entry]:
 def _names_in(line: str, number: int, is_alone: bool) -> list[Entry]:
     line = _MARK.sub("", _EMAIL.sub("", line) if "@" in line else line)
     cells = [cell.strip(' "') for cell in re.split("[\t,;]", line)]
-    words = [cell for cell in cells if any(map(str.isalpha, cell))] or [*filter(None, cells)][:1]
+    cells = [cell for cell in cells if cell]
+    # Beside a name, what begins with a digit is a pupil's number, class or birthday.
+    words = cells if is_alone else [cell for cell in cells if not cell[0].isdigit()] or cells[:1]
     if len(words) < 2 or (is_alone and (len(words) > 2 or "\t" not in line)):
         return [Entry(word, number) for word in words]
     if "\t" in line and not re.search("[,;]", line):  # a spreadsheet's columns of one name
