@@ -21,9 +21,11 @@ from schemathesis.specs.openapi import checks
 
 from tests.factories import DAY, log, make_season, player, start_live
 from tests.feeds.webhooks.stopped import stopped_webhook
+from tests.reviews.games import play_live
 from tracker.clubs.tokens import issue_token
 from tracker.environment import RateLimit
 from tracker.plays.players import add_player
+from tracker.reviews.making import review_due_games
 from tracker.wsgi import application
 
 pytestmark = pytest.mark.slow
@@ -63,6 +65,8 @@ class Api:
             "webhooks": stopped_webhook(club).pk,
             "imports": club.imports.create(file_name="old.csv", made={"players": []}).pk,
         }
+        self.reviewed = play_live(club).pk
+        review_due_games()
         self.newcomer = add_player(club, owner, name="Dee").pk
         self.headers = {"Authorization": f"Bearer {issue_token(owner)}"}
         self.headers["Accept-Encoding"] = "identity"
@@ -75,6 +79,8 @@ class Api:
     def path_parameters(self, operation):
         resource = operation.path.partition("/{id}")[0].rpartition("/")[2]
         real = {"club": "crag", "slug": "standard", "day": str(DAY), "id": self.ids.get(resource)}
+        if operation.path.endswith("/review/"):
+            real["id"] = self.reviewed
         return {name: value for name, value in real.items() if f"{{{name}}}" in operation.path}
 
     def good_body(self, operation):
@@ -94,6 +100,11 @@ class Api:
             "seasons": {"name": "May", "starts_on": "2025-05-01", "ends_on": "2025-05-31"},
             "live": {"players": ["Ada", self.newcomer, {"name": "Gus", "guest": True}]},
             "webhooks": {"url": "https://site.invalid/", "kind": "json"},
+            "analysis": {
+                "climbers": {"7": 12},
+                "dice": [1, 2, 3, 4],
+                "players": [{"banked": {"7": 11}, "columns": [6, 8]}, {}],
+            },
             "events": {"version": 1, "type": "roll", "dice": [1, 2, 3, 4]},
         }
         last = operation.path.replace("{id}/", "").split("/")[-2]

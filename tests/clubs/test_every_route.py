@@ -106,6 +106,8 @@ ROUTES = {
     "live-abandon": {"GET": LOGGER, "POST": LOGGER},
     "api-live-list": {"GET": READER, "POST": MEMBER},
     "api-live-detail": {"GET": READER, "DELETE": MEMBER},
+    "api-live-review": {"GET": READER},
+    "api-analysis": {"POST": ACCOUNT},
     "api-live-events": {"GET": READER, "POST": MEMBER},
     "sheet-template": {"GET": ANYONE},
     "files": {"GET": MEMBER, "POST": OWNER},
@@ -261,7 +263,7 @@ def is_allowed(role, name, method, club):
         return False
     if "token" in role and not name.startswith("api-"):
         standing = ANYONE  # pages ignore tokens
-    if "token" in role and method != "GET":
+    if "token" in role and method != "GET" and name != "api-analysis":  # which writes nothing
         return False
     needed = ROUTES[name][method]
     return standing >= (ANYONE if needed == READER and club.is_public else needed)

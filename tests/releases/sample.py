@@ -9,11 +9,13 @@ from django.contrib.auth.models import Group, Permission
 from tests.factories import api_as, make_club, make_season, make_user
 from tests.feeds.webhooks.stopped import stopped_webhook
 from tests.practice.table import won_game
+from tests.reviews.games import play_live
 from tracker.clubs.access_links import issue_link
 from tracker.clubs.tokens import PREFIX, issue_token
 from tracker.exchange.importing.report import Choices
 from tracker.exchange.importing.running import import_file
 from tracker.exchange.reading import Source
+from tracker.reviews.making import review_due_games
 
 TOKEN = PREFIX + "sample"
 API = "/api/v1/clubs/crag"
@@ -68,4 +70,6 @@ def fill():
     events = [{"type": "roll", "dice": [5, 3, 4, 2]}, {"type": "move", "columns": [7, 7]}]
     for version, event in enumerate(events, start=1):
         send("post", f"/live/{game}/events/", {"version": version, **event})
+    play_live(club, rated=False)
+    review_due_games()
     stopped_webhook(club)

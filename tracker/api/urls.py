@@ -2,6 +2,7 @@ from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
 from tracker.api import (
+    analysis,
     changes,
     clubs,
     columns,
@@ -19,6 +20,7 @@ from tracker.api import (
     profiles,
     ratings,
     records,
+    reviews,
     seasons,
     variants,
     webhooks,
@@ -51,6 +53,7 @@ club_patterns = [
     path("ratings/", ratings.ClubRatingList.as_view(), name="api-ratings"),
     path("nights/", night_list.NightList.as_view(), name="api-nights"),
     path("nights/<day:day>/", nights.NightView.as_view(), name="api-night"),
+    path("live/<int:pk>/review/", reviews.ReviewView.as_view(), name="api-live-review"),
     path("changes/", changes.ChangesView.as_view(), name="api-changes"),
     path("export/", files.ExportView.as_view(), name="api-export"),
     path("imports/", accepts_body(MAX_BYTES)(files.ImportList.as_view()), name="api-imports"),
@@ -59,6 +62,7 @@ club_patterns = [
 
 urlpatterns = [
     path("v1/odds/", odds.OddsView.as_view(), name="api-odds"),
+    path("v1/analysis/", analysis.AnalysisView.as_view(), name="api-analysis"),
     path("v1/clubs/", clubs.ClubList.as_view(), name="api-clubs"),
     path("v1/clubs/<slug:club>/", include(club_patterns)),
     path("v1/", include(router.urls)),
