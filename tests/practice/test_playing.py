@@ -1,8 +1,10 @@
+from datetime import timedelta
 from random import Random, SystemRandom
 
 import pytest
 from django.contrib.auth.models import Permission
 from django.test import Client
+from django.utils import timezone
 
 from games.dice import throw
 from games.events import Roll
@@ -177,6 +179,17 @@ def test_a_whole_game_of_four_never_becomes_a_play(owner, club, monkeypatch):
     assert PracticeReview.objects.get().game == game
     assert not Play.objects.exists()
     assert not LiveGame.objects.exists()
+
+
+def test_the_server_stands_in_only_for_a_worker_that_is_late(owner, dice):
+    dice("1111 1111 1111")
+    game = play(start(owner), ROLL, STOP)
+    PracticeGame.objects.update(played_at=timezone.now() + timedelta(seconds=1))
+    computer.take_overdue_turns()
+    assert reread(game).is_computers_turn
+    PracticeGame.objects.update(played_at=timezone.now() - timedelta(seconds=2))
+    computer.take_overdue_turns()
+    assert not reread(game).is_computers_turn
 
 
 def test_a_broken_game_holds_up_no_other(owner, member, caplog):

@@ -58,7 +58,7 @@ def _comment(step: Step, decision: Decision) -> Comment:
     if decision.is_mistake:
         chances = _("Chance to win: %(best)s instead of %(chosen)s.") % values
         return Comment(Tone.TIP, _tip(step, best.event), chances)
-    chances = _("It gave you a %(chosen)s chance to win.") % values
+    chances = _("Chance to win: %(chosen)s.") % values
     if decision.chosen:
         return Comment(Tone.CLOSE, _("A close call, and your choice is fine."), chances)
     return Comment(Tone.BEST, _praise(step), chances)

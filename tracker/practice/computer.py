@@ -7,6 +7,7 @@ from random import SystemRandom
 
 from django.db import Error
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from games.engine.findings import Choice, RollAgain
 from games.engine.scope import Level
@@ -14,6 +15,7 @@ from games.position import Phase
 from tracker.plays.writing import StaleVersion
 from tracker.practice.models import PracticeGame
 from tracker.practice.playing import take_step
+from tracker.work.standing_in import HEAD_START_SECONDS
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +31,13 @@ def take_due_turns() -> None:
         except Exception:
             logger.exception("The computer could not play in practice game %s.", game.pk)
             broken.append(game.pk)
+
+
+def take_overdue_turns() -> None:
+    """For a server that may have no worker. One that is at work stores a step far sooner."""
+    since = waiting_since()
+    if since and abs(timezone.now() - since).total_seconds() >= HEAD_START_SECONDS:
+        take_due_turns()
 
 
 def waiting_since() -> datetime | None:

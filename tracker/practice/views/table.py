@@ -70,7 +70,7 @@ def set_coach(request: HttpRequest, pk: int) -> HttpResponse:
 def _moment(request: HttpRequest, pk: int) -> Moment:
     game = get_object_or_404(own_games(request), pk=pk)
     if game.is_computers_turn:
-        stand_in(computer.take_due_turns)
+        stand_in(computer.take_overdue_turns)
     return Moment(game, whole_number(request.GET.get("step")))
 
 
@@ -89,7 +89,7 @@ def _stamp(moment: Moment, is_whole: bool) -> str:
 
 def _context(moment: Moment, may_think: bool) -> dict[str, Any]:
     game = moment.game
-    decision = coach.latest_decision(game) if game.has_coach else None
+    decision = coach.latest_decision(game) if game.has_coach and not moment.is_over else None
     owes_comment = decision is not None and not may_think
     return {
         "game": game,

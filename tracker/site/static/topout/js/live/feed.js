@@ -1,7 +1,7 @@
 // Keeps the scene current. Only the latest request is ever heard, so none can turn the game back.
 import { facts, parse, root, show } from "./scene.js";
 
-const PAUSE_MS = 1000;
+export const PAUSE_MS = 1000;
 const TIMEOUT_MS = 6000;
 
 /** @typedef {"ok" | "offline" | "login" | "gone"} Link */
@@ -11,6 +11,8 @@ export class Feed {
   link = "ok";
   latest = new AbortController();
   timer = 0;
+  /** Between an answer and the next request. */
+  pause = PAUSE_MS;
 
   /** @param {() => void} onAnswer Called after each request, however it went. */
   constructor(onAnswer) {
@@ -18,7 +20,7 @@ export class Feed {
   }
 
   /** Drops the request that is on its way, and asks again after the pause. */
-  restart(pause = PAUSE_MS) {
+  restart(pause = this.pause) {
     this.latest.abort();
     this.latest = new AbortController();
     clearTimeout(this.timer);

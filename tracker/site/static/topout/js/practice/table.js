@@ -1,6 +1,7 @@
 // A practice game is a live table whose feed is told how far to go. The server has the computer's
 // whole turn long before it is shown, so pausing and skipping change nothing in the game.
 import { find, findAll, targetOf } from "../dom.js";
+import { PAUSE_MS } from "../live/feed.js";
 import { facts, root } from "../live/scene.js";
 import { feed } from "../live/table.js";
 import { Shelf } from "../storage.js";
@@ -10,6 +11,8 @@ import { animateChanges } from "./motion.js";
 const PACES_MS = { slow: 2200, steady: 1200, quick: 550 };
 /** A stop or a bust takes longer to read than a roll. */
 const TURN_END = 1.5;
+/** Between requests, while the computer has yet to play what is wanted. */
+const EAGER_MS = 300;
 const TO_THE_END = 99999;
 /** @type {Record<string, string>} */
 const KEYS = { ArrowRight: "#next-roll", End: "#skip" };
@@ -43,6 +46,7 @@ function draw() {
   root.dataset.scene = `${address}?step=${state.wanted}`;
   root.classList.toggle("paused", state.isPaused);
   root.classList.toggle("catching-up", state.wanted > state.shown);
+  feed.pause = state.wanted > state.shown ? EAGER_MS : PAUSE_MS;
   for (const key of /** @type {HTMLInputElement[]} */ (findAll("#paces input"))) {
     key.checked = key.value === state.pace;
   }
@@ -68,7 +72,7 @@ function takeInScene() {
 }
 
 document.addEventListener("click", (event) => {
-  const control = targetOf(event, "#following > *");
+  const control = targetOf(event, "#following .button");
   if (!control) return;
   event.preventDefault();
   if (control.id !== "pause") return ask(control.id === "skip" ? TO_THE_END : state.shown + 1);
