@@ -18,8 +18,8 @@ from tests.languages.pseudo import Page, bracketed, outside_brackets
 from tests.releases import sample
 from tracker.clubs.models import Club
 from tracker.clubs.zones import time_zones
-from tracker.plays.players import anonymise_player
 from tracker.plays.drafts import PlayDraft, SeatDraft
+from tracker.plays.players import anonymise_player
 from tracker.plays.recording import record_play
 from tracker.site.demo import create_demo
 
@@ -33,7 +33,7 @@ THE_SAME_EVERYWHERE = """
 # What people typed, as opposed to what Topout stores in words of its own.
 TYPED = {"name", "label", "username", "notes", "location", "slug", "file_name", "url", "host"}
 WORD = re.compile(r"[^\W\d_]{2,}")
-STAND_IN = re.compile(r"\b(Guest|Anonymous)\b")
+GUEST = re.compile(r"\bGuest\b")
 DECIMAL_POINT = re.compile(r"(?<![\d.])\d+\.\d{1,2}(?![\d.])")
 
 
@@ -94,7 +94,7 @@ def test_no_page_has_unmarked_text_or_a_comma_in_a_figure_for_machines(db):
             page = Page(client.get(address, headers={"Accept-Language": "de"}).text)
             unmarked = set(WORD.findall(outside_brackets(page.prose))) - known
             if not address.startswith("/admin/"):  # which shows what is stored
-                unmarked |= set(STAND_IN.findall(page.prose))
+                unmarked |= set(GUEST.findall(page.prose))
             if unmarked:
                 faults.append(f"{address} says {' '.join(sorted(unmarked))}")
             if points := DECIMAL_POINT.findall(page.prose):

@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from tracker.clubs import link_limits
 from tracker.clubs.authors import Holder
 from tracker.clubs.models import AccessLink, Club, Membership, Player, Role, Token
-from tracker.web import keyring, outbox
+from tracker.web import keyring, languages, outbox
 from tracker.web.keyring import Keyring
 
 View = Callable[..., HttpResponseBase]
@@ -162,6 +162,7 @@ def club_view(role: Role | None = None, *, or_link: bool = False) -> Callable[[V
                 access = request.access = open_club(club, request.user, ring=keyring.read(request))
             except LinkEnded as ended:
                 return link_ended(request, 404, ended.access)
+            languages.prefer(request, access.club.language)
             try:
                 if refusal := _admit(request, role, or_link):
                     return refusal

@@ -1,7 +1,4 @@
-"""The names that stand in for one: "Guest 2" and "Anonymous 7".
-
-They are stored in English, so that exports, the API and readers of every language agree on them.
-"""
+"""A nameless guest is stored as "Guest" or "Guest 2", and shown in the reader's language."""
 
 import re
 
@@ -9,32 +6,21 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
 
-from tracker.clubs.text import is_anonymous
-
 GUEST = gettext_noop("Guest")
-_NUMBERED = re.compile(r"(.*?)((?: [0-9]+′*)?)", re.DOTALL)
 
 
 def shown_name(name: str) -> str:
-    """A player's name for the reader: as it is, unless it only stands in for one."""
-    if not name.startswith((GUEST, "Anonymous ")):
-        return name
-    word, number = _parts(name)
-    if is_anonymous(name):
-        return gettext("Anonymous") + number
-    return gettext(GUEST) + number if word == GUEST else name
+    return _respelt(name, GUEST, gettext(GUEST)) if name.startswith(GUEST) else name
 
 
 def stored_guest_name(typed: str) -> str:
-    """In any language, since a play may wait on a phone while its language is switched."""
-    word, number = _parts(typed)
+    """From any language, since a play may wait on a phone while its language is switched."""
     for code, _name in settings.LANGUAGES:
         with translation.override(code):
-            if word == gettext(GUEST):
-                return GUEST + number
+            typed = _respelt(typed, gettext(GUEST), GUEST)
     return typed
 
 
-def _parts(name: str) -> tuple[str, str]:
-    match = _NUMBERED.fullmatch(name)
-    return (match[1], match[2]) if match else (name, "")
+def _respelt(name: str, word: str, other: str) -> str:
+    is_nameless = re.fullmatch(rf"{re.escape(word)}( [0-9]+)*", name)
+    return other + name.removeprefix(word) if is_nameless else name

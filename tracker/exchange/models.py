@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from tracker.clubs.models import Club, Player
 from tracker.clubs.text import spelling_key
 from tracker.plays.models import Play
+from tracker.web.formats import written_count
 
 FILE_NAME_LENGTH = 120
 
@@ -60,7 +61,7 @@ class Import(models.Model):
             (self.live_games, ngettext("%s live game", "%s live games", self.live_games)),
             (self.corrected, ngettext("%s correction", "%s corrections", self.corrected)),
         ]
-        parts = [wording % f"{count:,}" for count, wording in counted if count] or [
+        parts = [wording % written_count(count) for count, wording in counted if count] or [
             counted[0][1] % 0
         ]
         return str(get_text_list([*parts], gettext("and")))

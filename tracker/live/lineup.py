@@ -6,6 +6,7 @@ from typing import NamedTuple
 from games.position import Position
 from games.variants import MAX_PLAYERS
 from tracker.clubs.models import Player
+from tracker.clubs.stand_ins import shown_name
 from tracker.live.models import LiveGame
 from tracker.plays.board import Board, claims_board
 from tracker.plays.models import Play, Seat
@@ -20,7 +21,9 @@ class Finisher(NamedTuple):
 
 def lineup_by_place(play: Play) -> list[Finisher]:
     """The finishers of a play that was not scored live, numbered in the order of its seats."""
-    return [Finisher(seat, n, seat.player.name) for n, seat in enumerate(play.seats.all())]
+    return [
+        Finisher(seat, n, shown_name(seat.player.name)) for n, seat in enumerate(play.seats.all())
+    ]
 
 
 def lineup_at_table(play: Play, game: LiveGame, end: Position) -> list[Finisher]:
@@ -28,7 +31,7 @@ def lineup_at_table(play: Play, game: LiveGame, end: Position) -> list[Finisher]
     seats, table = list(play.seats.all()), game.players
     names = {(n, player.name): game.names[n] for n, player in enumerate(table)}
     return [
-        Finisher(seat, number, names.get((number, seat.player.name), seat.player.name))
+        Finisher(seat, number, names.get((number, seat.player.name), shown_name(seat.player.name)))
         for seat, number in zip(seats, _table_numbers(seats, table, end), strict=True)
     ]
 

@@ -19,6 +19,7 @@ from games.logbook import Entry, Logbook, read_entry
 from games.position import Position
 from games.turns import apply
 from tracker.clubs.models import AccessLink, Club, Player
+from tracker.clubs.stand_ins import shown_name
 from tracker.live.names import distinct_names
 from tracker.plays.models import Play, Variant
 
@@ -117,7 +118,7 @@ class LiveGame(models.Model):
     @property
     def names(self) -> list[str]:
         """The players' names in turn order, no two alike."""
-        return distinct_names(self.players)
+        return [shown_name(name) for name in distinct_names(self.players)]
 
     @property
     def score(self) -> list[tuple[str, int]]:

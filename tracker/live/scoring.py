@@ -68,7 +68,7 @@ def start_game(
             return _reread(begun)
         _name_guests_apart(players)
         running = rematch_of and _reread(rematch_of).running_rematch
-        if running and set(running.names) == {player.name for player in players}:
+        if running and set(distinct_names(running.players)) == {player.name for player in players}:
             return _reread(running)
         game = LiveGame(club=club, variant_id=variant, mode=mode, rated=rated, **display)
         game.table, game.played_on, game.started_at = table, club.today(), timezone.now()

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from games.position import Position
 from tracker.clubs.models import Player
+from tracker.clubs.stand_ins import shown_name
 from tracker.live.models import LiveGame, Status
 from tracker.plays.models import Seat
 
@@ -52,7 +53,7 @@ class Verdict:
     def winner(self) -> str | None:
         if self.is_as_scored:
             return self.game.names[self.position.seat]
-        return self.seats[0].player.name if self.seats else None
+        return shown_name(self.seats[0].player.name) if self.seats else None
 
     @property
     def objection(self) -> str:

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.board import COLUMNS
 from games.variants import MAX_PLAYERS, STANDARD, VARIANTS
+from tracker.clubs.stand_ins import stored_guest_name
 from tracker.clubs.submitting import errors_by_field
 from tracker.clubs.text import NAME_LENGTH, name_key
 from tracker.plays.drafts import FACTS, PlayDraft, SeatDraft
@@ -116,6 +117,10 @@ class SeatForm(SeatFields):
             "autocapitalize": "words",
             "placeholder": _("Name"),
         }
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("guest") and not self.shown_player:
+            self.cleaned_data["name"] = stored_guest_name(self.cleaned_data.get("name", ""))
 
 
 class FormWithSeats(forms.Form):

@@ -19,6 +19,7 @@ from games.board import COLUMNS, from_mask, to_mask
 from games.results import Finish
 from games.variants import MAX_PLAYERS, MIN_PLAYERS, STANDARD
 from tracker.clubs.models import AccessLink, Club, Player
+from tracker.clubs.stand_ins import shown_name
 
 EARLIEST_DATE = date(1980, 1, 1)
 LOCATION_LENGTH = 120
@@ -143,7 +144,7 @@ class Play(models.Model):
 
     @property
     def headline(self) -> str:
-        winner, *others = (seat.player.name for seat in self.seats.all())
+        winner, *others = (shown_name(seat.player.name) for seat in self.seats.all())
         values = {"winner": winner, "others": get_text_list([*others], gettext("and"))}
         return gettext("%(winner)s beat %(others)s") % values
 
@@ -151,7 +152,7 @@ class Play(models.Model):
     def summary(self) -> str:
         """The result in one line, with nothing that is for members only."""
         seats = (
-            f"{seat.place}. {seat.player.name}"
+            f"{seat.place}. {shown_name(seat.player.name)}"
             + ("" if seat.columns_claimed is None else f" ({seat.columns_claimed})")
             for seat in self.seats.all()
         )

@@ -113,7 +113,7 @@ def day(value: date | None, style: str = "short") -> str:
 
 @register.filter
 def shown(name: object) -> str:
-    """A player's name, with "Guest" and "Anonymous" in the reader's language."""
+    """A player's name, with "Guest" in the reader's language."""
     return shown_name(str(name))
 
 

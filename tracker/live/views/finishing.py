@@ -16,6 +16,7 @@ from tracker.clubs.submitting import errors_as_messages
 from tracker.clubs.unsent import kept_through_login
 from tracker.live import scoring
 from tracker.live.models import LiveGame
+from tracker.live.names import distinct_names
 from tracker.plays.forms import PlayForm, SeatForm, known_as
 from tracker.plays.models import Play
 from tracker.plays.questions import Question
@@ -57,7 +58,9 @@ class FinishGame(PlayFormView):
         board = scoring.draft_from_board(game, book.position)
         seats = [
             replace(seat, name=name, player=None, guest=seat.guest or player.is_guest)
-            for seat, player, name in zip(board.players, game.players, game.names, strict=True)
+            for seat, player, name in zip(
+                board.players, game.players, distinct_names(game.players), strict=True
+            )
         ]
         form = FinishForm(data, replace(board, players=seats))
         form.initial["game_version"] = game.version

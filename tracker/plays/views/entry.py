@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.humanize.templatetags.humanize import ordinal
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
@@ -25,6 +24,7 @@ from tracker.plays.models import Play
 from tracker.plays.news import news_of
 from tracker.plays.views.play_form import PlayFormView
 from tracker.web import outbox
+from tracker.web.formats import ordinal
 from tracker.web.marks import repeatable
 from tracker.web.numbers import whole_number
 

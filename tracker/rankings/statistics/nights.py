@@ -7,11 +7,11 @@ from datetime import date
 
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.formats import date_format
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from tracker.clubs.stand_ins import shown_name
 from tracker.clubs.text import name_key, sort_key
 from tracker.rankings.filters import Selection
 from tracker.rankings.models import RatedSeat
@@ -20,6 +20,7 @@ from tracker.rankings.remembering import remembered
 from tracker.rankings.rounding import rounded
 from tracker.rankings.statistics.awards import Awarded, earned_on, in_words
 from tracker.rankings.statistics.records import Record, records_broken
+from tracker.web.formats import written_date
 
 
 @dataclass(kw_only=True)
@@ -34,7 +35,7 @@ class NightRow(Score):
 
     @property
     def label(self) -> str:
-        return _("%(name)s (guest)") % {"name": self.name} if self.guest else self.name
+        return _("%(name)s (guest)") % {"name": shown_name(self.name)} if self.guest else self.name
 
     @property
     def line(self) -> str:
@@ -107,7 +108,7 @@ class Recap:
     @property
     def text(self) -> str:
         games = ngettext("%(count)d game", "%(count)d games", self.plays) % {"count": self.plays}
-        lines = [f"🎲 {self.club_name}, {date_format(self.played_on, 'l j F')}: {games}"]
+        lines = [f"🎲 {self.club_name}, {written_date(self.played_on, 'weekday')}: {games}"]
         lines += [f"🤝 {self.friendlies_in_words}"] * bool(self.friendlies)
         lines += [f"🏆 {self.headline}", "", *(row.line for row in self.everyone)]
         lines += ["", *(f"⭐ {record.text}" for record in self.records)]

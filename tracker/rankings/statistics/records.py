@@ -8,14 +8,15 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models import Exists, OuterRef, Subquery
 from django.utils.translation import gettext as _
 
 from tracker.clubs.models import Club
+from tracker.clubs.stand_ins import shown_name
 from tracker.rankings.method import BASE_RATING, NEWCOMER, POINTS, PROVISIONAL_PLAYS, rating_of
 from tracker.rankings.models import RatedSeat, Standing
 from tracker.rankings.rounding import rounded
+from tracker.web.formats import ordinal
 
 SHORTEST_STREAK = 3
 MILESTONES = (10, 25, 50)  # and every hundred
@@ -121,7 +122,7 @@ def _chance(seat: RatedSeat) -> int:
 
 def _feat(kind: str, seat: RatedSeat, wording: str) -> Feat:
     values = {
-        "name": seat.player.name,
+        "name": shown_name(seat.player.name),
         "rating": rounded(seat.rating),
         "streak": seat.streak,
         "nth": ordinal(seat.number),

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import get_language
 
 from tracker.clubs.access_links import links_on
 from tracker.clubs.models import Club, Membership
@@ -53,6 +54,6 @@ def inventory_for(request: HttpRequest, slugs: list[str]) -> Inventory:
 
 
 def _stamp(user: User | AnonymousUser, kept: list[tuple[Club, str]]) -> str:
-    account = (account_tag(user), user.get_username(), user.is_staff)
+    account = (account_tag(user), user.get_username(), user.is_staff, get_language())
     clubs = sorted((club.pk, standing, club.revision, club.today()) for club, standing in kept)
     return hashlib.sha256(repr((settings.STATIC_URL, account, clubs)).encode()).hexdigest()[:16]
