@@ -11,6 +11,7 @@ from tracker.practice import urls as practice
 from tracker.rankings import urls as rankings
 from tracker.site import urls as site
 from tracker.site.offline import urls as offline
+from tracker.tournaments import urls as tournaments
 from tracker.web import error_pages
 
 club_patterns = [
@@ -18,6 +19,7 @@ club_patterns = [
     *plays.club_patterns,
     *rankings.club_patterns,
     *live.club_patterns,
+    *tournaments.club_patterns,
     *passes.club_patterns,
     *exchange.club_patterns,
     *feeds.club_patterns,

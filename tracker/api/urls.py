@@ -22,6 +22,7 @@ from tracker.api import (
     records,
     reviews,
     seasons,
+    tournaments,
     variants,
     webhooks,
 )
@@ -34,6 +35,7 @@ router.register("clubs/<slug:club>/players", players.PlayerViewSet, "api-player"
 router.register("clubs/<slug:club>/plays", plays.PlayViewSet, "api-play")
 router.register("clubs/<slug:club>/seasons", seasons.SeasonViewSet, "api-season")
 router.register("clubs/<slug:club>/live", live.LiveViewSet, "api-live")
+router.register("clubs/<slug:club>/tournaments", tournaments.TournamentViewSet, "api-tournament")
 router.register("clubs/<slug:club>/links", links.LinkViewSet, "api-link")
 router.register("clubs/<slug:club>/webhooks", webhooks.WebhookViewSet, "api-webhook")
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tracker.live.views import finishing, lobby, options, table
+from tracker.live.views import at_table, finishing, lobby, options, table
 
 club_patterns = [
     path("live/", lobby.lobby, name="live"),
@@ -11,4 +11,5 @@ club_patterns = [
     path("live/<int:pk>/seats/", options.choose_seats, name="live-seats"),
     path("live/<int:pk>/finish/", finishing.finish_in_form, name="live-finish"),
     path("live/<int:pk>/abandon/", options.abandon, name="live-abandon"),
+    path("tables/<int:pk>/live/", at_table.start_at_table, name="table-live"),
 ]

@@ -115,18 +115,23 @@ def take_back_round(tournament: Tournament, number: int, user: User | None) -> N
 def swap_seats(tournament: Tournament, player: int, other: int, user: User | None) -> None:
     """Exchange two seats of the latest round. Someone with no seat takes over the other's."""
     with changing(tournament, user) as (_writer, progress):
-        tables = progress.current.tables if progress.current else []
-        seated = {one.pk for state in tables for one in state.players}
-        for field, who in (("player", player), ("other", other)):
-            if who not in seated and who not in progress.present:
-                raise refusal(field, "not_seated", _("That player is not seated or checked in."))
-        if player == other or not seated & {player, other}:
-            message = _("Choose two different players, at least one of whom has a seat.")
-            raise refusal("other", "not_seated", message)
-        exchange = {player: other, other: player}
-        touched = [state for state in tables if exchange.keys() & state.sitting.players]
-        _check_are_idle(tournament.club, touched)
+        exchange, touched = {player: other, other: player}, check_swap(progress, player, other)
         set_seats({t.table: [exchange.get(p, p) for p in t.sitting.players] for t in touched})
+
+
+def check_swap(progress: Progress, player: int, other: int) -> list[TableState]:
+    """The tables that it would change."""
+    tables = progress.current.tables if progress.current else []
+    seated = {one.pk for state in tables for one in state.players}
+    for field, who in (("player", player), ("other", other)):
+        if who not in seated and who not in progress.present:
+            raise refusal(field, "not_seated", _("That player is not seated or checked in."))
+    if player == other or not seated & {player, other}:
+        message = _("Choose two different players, at least one of whom has a seat.")
+        raise refusal("other", "not_seated", message)
+    touched = [state for state in tables if {player, other} & set(state.sitting.players)]
+    _check_are_idle(progress.tournament.club, touched)
+    return touched
 
 
 def unseat(tournament: Tournament, table: int, player: int, user: User | None) -> None:

@@ -1,0 +1,3 @@
+import { find } from "../dom.js";
+
+find("[data-print]").addEventListener("click", () => print());
