@@ -72,7 +72,9 @@ class SecondTry(Moment):
 
     @property
     def cost(self) -> int:
-        return points(self.decision.cost)
+        """In points, between the two chances as they are shown, so that the figures agree."""
+        options = self.decision.options
+        return points(options[0].win_chance) - points(options[self.decision.chosen].win_chance)
 
     @cached_property
     def answers(self) -> list[Answer]:

@@ -77,7 +77,8 @@ class Presentation:
     def _second_tries(self, seat: int) -> list[SecondTry]:
         mistakes = [one for one in self.findings.decisions if one.seat == seat and one.is_mistake]
         costliest = sorted(mistakes, key=lambda decision: -decision.cost)[:SECOND_TRIES]
-        return [SecondTry(self.steps, self.names, one.step, one) for one in costliest]
+        moments = [SecondTry(self.steps, self.names, one.step, one) for one in costliest]
+        return sorted(moments, key=lambda moment: -moment.cost)
 
 
 def review_context(

@@ -23,7 +23,7 @@ def choice_in_words(choice: Choice) -> str:
 
 
 def points(chance: float) -> int:
-    """A difference between two winning chances, in whole percentage points."""
+    """A winning chance, or a change in one, in whole percentage points."""
     return int(rounded(100 * chance))
 
 

@@ -1,5 +1,6 @@
 // A section that looks something up. Its one state is a query, which it keeps in the address.
 // The controls follow the query at once; the parts marked `data-answer` follow from the server.
+// `data-lean` is added to what the server is asked, so that it may leave out the rest of the page.
 import { find, findAll } from "./dom.js";
 
 const TIMEOUT_MS = 8000;
@@ -61,7 +62,7 @@ export class Lookup {
     this.setStatus("waiting");
     // A burst of taps costs the server its first and its last.
     if (earlier) await new Promise((resume) => setTimeout(resume, BURST_MS));
-    const page = await fetchPage(`?${query}`, request);
+    const page = await fetchPage(`?${query}${this.root.dataset.lean ?? ""}`, request);
     if (this.request !== request) return;
     this.request = null;
     if (!page) return this.setStatus("failed");

@@ -1,10 +1,13 @@
 // The chart of winning chances, as one more way to move the replay. The slider holds the step.
 import { find, targetOf } from "../dom.js";
 
+const NEAR_PIXELS = 10;
+
 const replay = find("#replay");
 const slider = /** @type {HTMLInputElement} */ (find("[type=range]", replay));
 const chart = /** @type {SVGSVGElement} */ (find(".chance-chart svg"));
 const cursor = find("[data-cursor]", chart);
+const star = find(".star", chart);
 const length = Number(slider.max);
 
 function drawCursor() {
@@ -24,10 +27,22 @@ function goToPointer(event) {
   goTo(Math.round((length * (event.clientX - left)) / width));
 }
 
-// Not on `pointerdown`, which is also how scrolling past the chart begins.
-chart.addEventListener("click", goToPointer);
+// A touch moves nothing until it is a tap or a drag, since scrolling past begins with one too.
+let pressedAt = 0;
+let isDragging = false;
+chart.addEventListener("pointerdown", (event) => {
+  [pressedAt, isDragging] = [event.clientX, false];
+});
 chart.addEventListener("pointermove", (event) => {
-  if (event.buttons && Math.abs(event.movementX) > Math.abs(event.movementY)) goToPointer(event);
+  if (!event.buttons) return;
+  isDragging ||= Math.abs(event.clientX - pressedAt) > NEAR_PIXELS;
+  if (isDragging) goToPointer(event);
+});
+chart.addEventListener("click", (event) => {
+  const { left, width } = star.getBoundingClientRect();
+  const isAtStar = !isDragging && Math.abs(event.clientX - left - width / 2) < NEAR_PIXELS;
+  if (isAtStar) goTo(Number(star.dataset.step));
+  else goToPointer(event);
 });
 document.addEventListener("click", (event) => {
   const link = targetOf(event, "a[data-step]");
