@@ -56,9 +56,9 @@ def _comment(step: Step, decision: Decision) -> Comment:
     best, chosen = decision.options[0], decision.options[decision.chosen]
     values = {"best": percentage(best.win_chance, 0), "chosen": percentage(chosen.win_chance, 0)}
     if decision.is_mistake:
-        chances = _("Chance to win: %(best)s instead of %(chosen)s.") % values
+        chances = _("Your chance to win: %(best)s instead of %(chosen)s.") % values
         return Comment(Tone.TIP, _tip(step, best.event), chances)
-    chances = _("Chance to win: %(chosen)s.") % values
+    chances = _("Your chance to win: %(chosen)s.") % values
     if decision.chosen:
         return Comment(Tone.CLOSE, _("A close call, and your choice is fine."), chances)
     return Comment(Tone.BEST, _praise(step), chances)

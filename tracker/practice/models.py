@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import Truncator
 from django.utils.translation import gettext, pgettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -15,6 +16,9 @@ from games.engine.scope import Level, covers
 from games.logbook import Logbook, read_entry
 from games.position import Position
 from games.variants import VARIANTS, Variant
+
+LONGEST_NAME = 16
+"""A person knows their own name, and a longer one would take room from the board."""
 
 LEVELS = {
     Level.EASY.value: pgettext_lazy("level of the computer", "Easy"),
@@ -102,7 +106,7 @@ class PracticeGame(models.Model):
         names = [gettext("Computer %(number)d") % {"number": number} for number in numbers]
         if self.opponents == 1:
             names = [gettext("Computer")]
-        names.insert(self.seat, self.account.username)
+        names.insert(self.seat, Truncator(self.account.username).chars(LONGEST_NAME))
         return names
 
     @property
