@@ -10,6 +10,7 @@ from tracker.api.statistics_view import StatisticsView
 from tracker.rankings.filters import ClubFilterSet
 from tracker.rankings.statistics.awards import earned_by, holders
 from tracker.rankings.statistics.club_records import club_records, season_champions
+from tracker.tournaments.champions import champions_of
 
 
 class TrophySerializer(serializers.Serializer):
@@ -72,11 +73,25 @@ class SeasonTitleSerializer(serializers.Serializer):
     champions = ChampionSerializer(many=True)
 
 
+class EntrantChampionSerializer(serializers.Serializer):
+    player = serializers.IntegerField(source="pk")
+    name = serializers.CharField()
+
+
+class TournamentTitleSerializer(serializers.Serializer):
+    tournament = serializers.IntegerField(source="tournament.pk")
+    name = serializers.CharField(source="tournament.name")
+    ended_on = serializers.DateField(source="date")
+    play = serializers.IntegerField(source="play.pk", allow_null=True, help_text="The final.")
+    champions = EntrantChampionSerializer(source="players", many=True)
+
+
 class ClubRecordsSerializer(serializers.Serializer):
     longest_streak = StreakSerializer(many=True)
     highest_rating = PeakSerializer(many=True)
     biggest_upset = UpsetSerializer(many=True)
     season_champions = SeasonTitleSerializer(many=True, help_text="Of the latest 24 to end.")
+    tournament_champions = TournamentTitleSerializer(many=True, help_text="Latest first.")
     trophies = HoldersSerializer(many=True)
 
 
@@ -88,7 +103,11 @@ class ClubRecordsView(StatisticsView):
 
     def answer(self, selection: ClubFilterSet) -> Any:
         club = self.club
-        honours = {"season_champions": season_champions(club), "trophies": holders(club)}
+        honours = {
+            "season_champions": season_champions(club),
+            "tournament_champions": champions_of(club),
+            "trophies": holders(club),
+        }
         return self.get_serializer(club_records(club)._asdict() | honours).data
 
 

@@ -1,16 +1,16 @@
 """The trophies' share of a `Revision`. It reads the changed players' rows and no others."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from django.db.models import Count, Q
+from django.db.models import Q
 
 from games.board import COLUMNS, from_mask, to_mask
 from tracker.clubs.models import Club
 from tracker.plays.models import Moment
 from tracker.rankings.models import Award, RatedSeat
 from tracker.rankings.rating.cabinet import Cabinet, Earned
-from tracker.rankings.rating.tallies import Totals
+from tracker.rankings.rating.tallies import Progress, Totals
 from tracker.rankings.trophies import FULL_TRAVERSE
 from tracker.storage.bulk import batched, insert_rows
 from tracker.storage.spool import Spool
@@ -23,8 +23,8 @@ class Awarding:
         """Those from the changed moment on that have not been earned again yet, with their ids."""
         self._new: Spool[list[Earned]] = Spool()
 
-    def meet(self, totals: Mapping[int, Totals], has_later_seats: bool) -> None:
-        """Wind these players back to the changed moment. Their totals must be as stored."""
+    def meet(self, totals: Mapping[int, Totals], progress: Mapping[int, Progress]) -> None:
+        """Wind players back, given their totals as stored and their state at the changed moment."""
         held = defaultdict(set)
         for pk, *row in Award.objects.filter(player__in=totals).values_list("pk", *Earned._fields):
             award = Earned._make(row)
@@ -32,16 +32,14 @@ class Awarding:
                 held[award.player].add(award.trophy)
             else:
                 self._in_doubt[award] = pk
-        claims = {
-            player: dict(zip(COLUMNS, own.columns, strict=True))
+        collectors = {
+            player: own
             for player, own in totals.items()
-            if own.listed and FULL_TRAVERSE.slug not in held[player]
+            if own.listed and player in progress and FULL_TRAVERSE.slug not in held[player]
         }
-        if has_later_seats:
-            self._take_off_later(claims)
+        claims = self._claims(collectors, progress)
         for player in totals:
-            claimed = (column for column, times in claims.get(player, {}).items() if times)
-            self._cabinet.resume(player, held[player], to_mask(claimed))
+            self._cabinet.resume(player, held[player], to_mask(+claims[player]))
 
     def collect(self) -> None:
         """Empty the cabinet. What is stored already, and still holds, is not written again."""
@@ -56,12 +54,28 @@ class Awarding:
         for rows in self._new:
             insert_rows(Award, ["club", *Earned._fields], ((self.club.pk, *row) for row in rows))
 
-    def _take_off_later(self, claims: Mapping[int, dict[int, int]]) -> None:
-        """Subtracting reads only seats that are being rated again; adding up would read all."""
+    def _claims(
+        self, totals: Mapping[int, Totals], progress: Mapping[int, Progress]
+    ) -> defaultdict[int, Counter[int]]:
+        """How often each had claimed each column by then.
+
+        That is their earlier seats, or their totals less the later ones: whichever are fewer to
+        read, which for today's play is none.
+        """
+        claims = defaultdict[int, Counter[int]](Counter)
+        adding, subtracting = [], []
+        for player, own in totals.items():
+            earlier = progress[player].number
+            if earlier < own.plays - earlier:
+                adding.append(player)
+                continue
+            claims[player].update(dict(zip(COLUMNS, own.columns, strict=True)))
+            subtracting += [player] * (earlier < own.plays)
         day, position = self.since
-        later = Q(played_on__gt=day) | Q(position__gte=position)
-        seats = RatedSeat.objects.filter(later, player__in=claims, played_on__gte=day)
-        listed = seats.filter(column_mask__gt=0).values_list("player", "column_mask")
-        for player, mask, times in listed.annotate(Count("pk")):
-            for column in from_mask(mask or 0):
-                claims[player][column] -= times
+        before = Q(played_on__lte=day) & (Q(played_on__lt=day) | Q(position__lt=position))
+        after = Q(played_on__gte=day) & (Q(played_on__gt=day) | Q(position__gte=position))
+        for players, stretch, sign in ((adding, before, 1), (subtracting, after, -1)):
+            seats = RatedSeat.objects.filter(stretch, player__in=players, column_mask__gt=0)
+            for player, mask in seats.values_list("player", "column_mask"):
+                claims[player].update(dict.fromkeys(from_mask(mask or 0), sign))
+        return claims

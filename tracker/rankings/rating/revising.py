@@ -192,7 +192,6 @@ class Revision:
                 tallies.totals[player] = totals[player] = Totals(*row[split:])
                 if not self._later:
                     tallies.progress[player] = Progress._make(row[:split])
-            self._awarding.meet(totals, has_later_seats=bool(self._later))
             if self._later:
                 day, position = self.since
                 before = Q(played_on__lt=day) | Q(position__lt=position)
@@ -201,6 +200,7 @@ class Revision:
                 seats = RatedSeat.objects.filter(pk__in=standings.values(latest=latest))
                 for player, *progress in seats.values_list("player", *Progress._fields):
                     tallies.progress[player] = Progress._make(progress)
+            self._awarding.meet(totals, tallies.progress)
 
     def _spill_rivalries(self, keep: int = 0) -> None:
         if len(self._tallies.rivalries) > keep:

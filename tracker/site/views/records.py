@@ -8,6 +8,7 @@ from tracker.clubs.models import Club
 from tracker.rankings.statistics.awards import holders
 from tracker.rankings.statistics.club_records import club_records, season_champions
 from tracker.storage.snapshots import snapshot
+from tracker.tournaments.champions import champions_of
 
 
 @snapshot()
@@ -16,6 +17,7 @@ def records_page(request: ClubRequest, club: Club) -> HttpResponse:
     context = {
         "records": club_records(club),
         "seasons": season_champions(club),
+        "tournaments": champions_of(club),
         "cabinet": holders(club),
     }
     return render(request, "records/page.html", context)
