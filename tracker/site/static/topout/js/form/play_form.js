@@ -16,7 +16,7 @@ import { readTable } from "./seats.js";
 
 /**
  * @typedef {object} Sending
- * @property {"log" | "correct" | "finish"} purpose
+ * @property {"log" | "correct" | "finish" | "table"} purpose
  * @property {string} url
  * @property {string} firstDate Stands in for a date that was cleared.
  * @property {string} id Of the outbox's entry, once Save has been tapped.
