@@ -36,6 +36,7 @@ class ImportSerializer(serializers.Serializer):
     added = serializers.IntegerField()
     seasons = serializers.IntegerField(help_text="Undoing deletes these too.")
     live_games = serializers.IntegerField(help_text="Likewise.")
+    tournaments = serializers.IntegerField(help_text="Likewise.")
     corrected = serializers.IntegerField()
     undone = serializers.BooleanField(source="is_undone")
 

@@ -45,6 +45,7 @@ class Import(models.Model):
     made = models.JSONField(default=dict, help_text="Ids of its players, seasons and live games.")
     seasons = models.PositiveIntegerField(_("seasons added"), default=0)
     live_games = models.PositiveIntegerField(_("live games added"), default=0)
+    tournaments = models.PositiveIntegerField(_("tournaments added"), default=0)
     corrected = models.PositiveIntegerField(_("plays corrected"), default=0)
     answers = models.JSONField(default=dict, help_text="How its sheet was read, for the next.")
     is_undone = models.BooleanField(_("undone"), default=False)
@@ -59,6 +60,7 @@ class Import(models.Model):
             (self.added, ngettext("%s play", "%s plays", self.added)),
             (self.seasons, ngettext("%s season", "%s seasons", self.seasons)),
             (self.live_games, ngettext("%s live game", "%s live games", self.live_games)),
+            (self.tournaments, ngettext("%s tournament", "%s tournaments", self.tournaments)),
             (self.corrected, ngettext("%s correction", "%s corrections", self.corrected)),
         ]
         parts = [wording % written_count(count) for count, wording in counted if count] or [

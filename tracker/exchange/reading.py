@@ -138,7 +138,26 @@ class FoundLiveGame:
     entries: Sequence[Entry]
 
 
-Item = Found | LeftOut | Mistake | FoundSeason | FoundLiveGame
+class FoundTable(NamedTuple):
+    players: Sequence[Person]
+    """In turn order."""
+    play: UUID | None
+    live_game: UUID | None
+
+
+@dataclass(frozen=True, slots=True)
+class FoundTournament:
+    where: str
+    uuid: UUID
+    settings: Mapping[str, Any]
+    """Values for the tournament's own fields."""
+    entrants: Mapping[Person, str]
+    """Each with their attendance."""
+    seating: Sequence[Sequence[FoundTable]]
+    """Round by round."""
+
+
+Item = Found | LeftOut | Mistake | FoundSeason | FoundLiveGame | FoundTournament
 
 
 @dataclass

@@ -56,6 +56,7 @@ class ReportSerializer(serializers.Serializer):
     other_games = serializers.IntegerField()
     seasons = serializers.IntegerField()
     live_games = serializers.IntegerField()
+    tournaments = serializers.IntegerField()
     new_players = NewPlayerSerializer(many=True)
     left_out = RemarkSerializer(many=True)
     mistakes = RemarkSerializer(many=True)

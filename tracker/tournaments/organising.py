@@ -11,7 +11,6 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from games.variants import MIN_PLAYERS
-from tracker.clubs.access_links import revoke_table_links
 from tracker.clubs.text import clean_name, refusal
 from tracker.plays.checking import check_play, find_variant
 from tracker.plays.drafts import PlayDraft, SeatDraft
@@ -22,6 +21,7 @@ from tracker.tournaments.changes import changing, log_tournament, settings_of
 from tracker.tournaments.entries import add_entrants, find_players
 from tracker.tournaments.models import MAX_ROUNDS, Format, Tournament
 from tracker.tournaments.progress import Progress
+from tracker.tournaments.rounds import remove_tables
 
 FIXED_ONCE_SEATED = ("format", "table_size", "variant")
 
@@ -90,8 +90,8 @@ def delete_tournament(tournament: Tournament, user: User | None) -> None:
             tables = stored.tables.values_list("pk", flat=True)
             for play in Play.objects.filter(table__in=tables).with_seats():
                 assign_play(writer, play, None)
-            revoke_table_links(club, tables)
             log_tournament(writer, stored, Action.DELETED)
+            remove_tables(club, stored.tables.all())
             stored.delete()
 
 

@@ -1,9 +1,10 @@
 """Seating a round, changing its seats by hand, and taking it back."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
@@ -17,7 +18,7 @@ from tracker.clubs.models import Club
 from tracker.clubs.revisions import renew_revision
 from tracker.clubs.text import refusal
 from tracker.tournaments.changes import changing
-from tracker.tournaments.models import Attendance, Table, TableSeat, Tournament
+from tracker.tournaments.models import MAX_ROUNDS, Attendance, Table, TableSeat, Tournament
 from tracker.tournaments.progress import Progress, progress_of
 from tracker.tournaments.tables import RoundState, TableState
 
@@ -66,6 +67,29 @@ def _field(progress: Progress, seed: str) -> list[int]:
     return players
 
 
+def check_seating(
+    tournament: Tournament,
+    entrants: Collection[Hashable],
+    seating: Sequence[Sequence[Sequence[Hashable]]],
+) -> None:
+    """Refuse rounds from elsewhere that this tournament could not have had."""
+    finals = [
+        number
+        for number, tables in enumerate(seating, start=1)
+        if (len(tables) == 1 if tournament.is_knockout else number > (tournament.rounds or 0))
+    ]
+    if (
+        len(seating) > (tournament.rounds or MAX_ROUNDS) + tournament.final
+        or not all(seating)
+        or any(number < len(seating) or len(seating[-1]) > 1 for number in finals)
+    ):
+        raise ValidationError(_("Its rounds do not fit its format."))
+    for table in (table for tables in seating for table in tables):
+        fits = 1 <= len(set(table)) == len(table) <= tournament.table_size
+        if not fits or any(player not in entrants for player in table):
+            raise ValidationError(_("One of its tables has players that it cannot have."))
+
+
 def store_round(
     tournament: Tournament, number: int, seating: Sequence[Sequence[int]]
 ) -> list[Table]:
@@ -107,9 +131,16 @@ def take_back_round(tournament: Tournament, number: int, user: User | None) -> N
         if not last or last.number != number:
             raise ValidationError(_("Only the latest round can be taken back."), code="not_latest")
         _check_are_idle(tournament.club, last.tables)
-        revoke_table_links(tournament.club, [state.table.pk for state in last.tables])
-        tournament.tables.filter(round=number).delete()
+        remove_tables(tournament.club, tournament.tables.filter(round=number))
         tournament.tables.filter(round=number - 1).update(counted=None)
+
+
+def remove_tables(club: Club, tables: QuerySet[Table]) -> None:
+    """Their slips stop working, and their live games become ordinary ones."""
+    ids = tables.values_list("pk", flat=True)
+    revoke_table_links(club, ids)
+    club.live_games.filter(table__in=ids).update(table=None)
+    tables.delete()
 
 
 def swap_seats(tournament: Tournament, player: int, other: int, user: User | None) -> None:

@@ -4,6 +4,7 @@ from tracker.clubs.models import Club
 from tracker.exchange.importing import correcting
 from tracker.exchange.importing.job import Job
 from tracker.exchange.importing.progress import OnProgress, Stage
+from tracker.exchange.importing.tournaments import store_tournaments
 from tracker.exchange.models import Import, PlayKey, digest
 from tracker.exchange.reading import FoundLiveGame
 from tracker.exchange.sealing import seal_new_keys
@@ -19,6 +20,7 @@ def store(writer: Writer, job: Job, record: Import, tell: OnProgress) -> None:
     club, report, pending = job.club, job.report, job.pending
     record.added, record.corrected = report.added, report.corrected
     record.seasons, record.live_games = report.seasons, report.live_games
+    record.tournaments = report.tournaments
     record.save()
     writer.add_players(job.cast.newcomers)
     stored = 0
@@ -31,15 +33,17 @@ def store(writer: Writer, job: Job, record: Import, tell: OnProgress) -> None:
         )
         insert_rows(PlayKey, ["club", "key", "play", "origin"], list(rows))
         tell(Stage.STORING, stored := stored + len(plays), report.added)
-    games = []
+    games, tables = [], store_tournaments(writer, job)
     for found, players in pending.games():
         game = LiveGame(club=club, uuid=found.uuid, play_id=_play_of(club, found), **found.settings)
+        game.table = tables.get(found.uuid)
         store_game(writer, game, players, found.entries)
         games.append(game.pk)
     record.made = {
         "players": [player.pk for player in job.cast.newcomers],
         "seasons": [save_season(season, writer.user).pk for season in pending.seasons],
         "live_games": games,
+        "tournaments": [tournament.pk for tournament, _found in pending.tournaments],
         "corrected": correcting.correct(writer, job),
     }
     record.save(update_fields=["made"])

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from games.notation import write_columns
@@ -21,6 +22,7 @@ from tracker.plays.checking import CheckedPlay, check_play
 from tracker.plays.drafts import PlayDraft, facts_of
 from tracker.plays.models import Change, Kind, Play
 from tracker.plays.recording import amend
+from tracker.plays.tables import check_table
 from tracker.plays.writing import Writer
 
 Outline = tuple[str, str, bool, tuple[tuple[int, int, int, tuple[int, ...]], ...]]
@@ -114,6 +116,11 @@ def in_words(facts: Mapping[str, Any], seats: Iterable[tuple[Player, Finish]]) -
 
 
 def _correct(job: Job, row: Keyed, play: Play, checked: CheckedPlay) -> None:
+    try:
+        check_table(job.club, checked.facts, checked.players, checked.result, play.pk)
+    except ValidationError as refusal:
+        job.refuse(row.found.where, " ".join(refusal.messages))
+        return
     job.cast.admit(checked.players)
     job.report.corrected += 1
     job.report.will_store(checked, replacing=play.pk)
@@ -132,7 +139,7 @@ def correct(writer: Writer, job: Job) -> list[tuple[int, int]]:
         made = job.club.imports.values_list("made", flat=True)
         imported = replaced & {pk for one in made for pk in one.get("players", [])}
         idle = job.club.players.filter(pk__in=imported, seats=None, user=None, live_seats=None)
-        players.remove(writer, list(idle))
+        players.remove(writer, list(idle.filter(entries=None)))
     return [(play.pk, play.version) for play, _checked, _keys in job.pending.corrections]
 
 

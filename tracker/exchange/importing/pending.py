@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tracker.clubs.models import Club, Player
-from tracker.exchange.reading import FoundLiveGame
+from tracker.exchange.reading import FoundLiveGame, FoundTournament
 from tracker.plays.checking import CheckedPlay
 from tracker.plays.models import Play
 from tracker.rankings.models import Season
 from tracker.storage.spool import Spool
+from tracker.tournaments.models import Tournament
 
 Seating = list[int | str]
 """For a regular, a number that `Pending` gave them; for a guest, the name."""
@@ -18,6 +19,7 @@ class Pending:
     def __init__(self, club: Club) -> None:
         self.club = club
         self.seasons: list[Season] = []
+        self.tournaments: list[tuple[Tournament, FoundTournament]] = []
         self.corrections: list[tuple[Play, CheckedPlay, Sequence[str]]] = []
         """Each with its play's new keys, if it gets any."""
         self._plays: Spool[list[tuple[CheckedPlay, Seating, list[str]]]] = Spool()

@@ -96,6 +96,7 @@ class ImportReport:
     already_present: int = 0
     seasons: int = 0
     live_games: int = 0
+    tournaments: int = 0
     sample: list[CheckedPlay] = field(default_factory=list)
     new_players: list[NewPlayer] = field(default_factory=list)
     left_out: Remarks = field(default_factory=Remarks)
@@ -128,15 +129,15 @@ class ImportReport:
 
     @property
     def adds_anything(self) -> bool:
-        return bool(
-            self.added or self.seasons or self.live_games or self.new_players or self.corrected
-        )
+        extras = self.seasons or self.live_games or self.tournaments
+        return bool(self.added or extras or self.new_players or self.corrected)
 
     @property
     def seal(self) -> str:
         """Equal for two reports only if they store the same."""
         whole = self._stored.copy()
-        whole.update(repr((self.seasons, self.live_games, self.takes_settings)).encode())
+        extras = (self.seasons, self.live_games, self.tournaments, self.takes_settings)
+        whole.update(repr(extras).encode())
         return whole.hexdigest()[:20]
 
     def will_store(self, play: CheckedPlay, replacing: int = 0) -> None:

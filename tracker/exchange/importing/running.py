@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 
 from tracker.clubs.models import Club
 from tracker.exchange import formats
-from tracker.exchange.importing import applying, correcting, extras, remembering
+from tracker.exchange.importing import applying, correcting, extras, remembering, tournaments
 from tracker.exchange.importing.job import Job, tidy_file_name
 from tracker.exchange.importing.plays import PlayImporter
 from tracker.exchange.importing.progress import OnProgress, Stage
@@ -25,6 +25,7 @@ from tracker.exchange.reading import (
     Found,
     FoundLiveGame,
     FoundSeason,
+    FoundTournament,
     LeftOut,
     Mistake,
     Source,
@@ -36,6 +37,7 @@ from tracker.plays.recording import withdraw_plays
 from tracker.plays.writing import writing
 from tracker.rankings.seasons import delete_season
 from tracker.storage.bulk import batched
+from tracker.tournaments.organising import delete_tournament
 
 BATCH = 1000
 MOST_MISTAKES = 1000
@@ -98,7 +100,8 @@ def _is_to_be_stored(job: Job) -> bool:
 def undo_import(record: Import, user: User | None) -> None:
     """Take back all that an import did.
 
-    Its plays go even if since corrected; its players stay if they have other plays.
+    Its plays go even if since corrected; its players stay if they have other plays, or are
+    entered in a tournament.
     """
     club = record.club
     with writing(club, user) as writer:
@@ -113,6 +116,8 @@ def undo_import(record: Import, user: User | None) -> None:
         withdraw_plays(writer, plays)
         writer.release_uuids(plays)
         correcting.take_back(writer, record)
+        for tournament in club.tournaments.filter(pk__in=record.made.get("tournaments", [])):
+            delete_tournament(tournament, user)
         record.play_keys.all().delete()
         record.player_keys.all().delete()
         record.is_undone, record.answers = True, {}
@@ -120,7 +125,8 @@ def undo_import(record: Import, user: User | None) -> None:
         # One undone earlier may have left a player for this one's sake.
         for made in club.imports.filter(is_undone=True).values_list("made", flat=True):
             for ids in batched(made["players"], BATCH):
-                players.remove(writer, list(club.players.filter(pk__in=ids, seats=None)))
+                idle = club.players.filter(pk__in=ids, seats=None, entries=None)
+                players.remove(writer, list(idle))
 
 
 def _read(club: Club, source: Source, choices: Choices, tell: OnProgress) -> Job:
@@ -142,6 +148,8 @@ def _read(club: Club, source: Source, choices: Choices, tell: OnProgress) -> Job
                     extras.add_season(job, item)
                 case FoundLiveGame():
                     extras.add_live_game(job, item)
+                case FoundTournament():
+                    tournaments.add_tournament(job, item)
         if not source.streams_own_exports:
             check_play_count(report.added + report.already_present)
         tell(Stage.CHECKING, report.added + report.already_present, 0)

@@ -70,6 +70,7 @@ def _summary(report: ImportReport, dry_run: bool) -> Iterator[str]:
         "Plays to correct" if dry_run else "Plays corrected": report.corrected,
         "Seasons": report.seasons,
         "Live games": report.live_games,
+        "Tournaments": report.tournaments,
         "Other games, ignored": report.other_games,
         "With mistakes": report.mistakes.total,
         "Left out": report.left_out.total,

@@ -19,6 +19,8 @@ from tracker.exchange.reading import (
     Found,
     FoundLiveGame,
     FoundSeason,
+    FoundTable,
+    FoundTournament,
     Item,
     Mistake,
     Person,
@@ -29,6 +31,7 @@ from tracker.exchange.writers.topout import VERSION
 from tracker.live.models import MAX_EVENTS, Mode, Status
 from tracker.plays.drafts import FACTS, PlayDraft, SeatDraft
 from tracker.plays.models import NOTES_LENGTH
+from tracker.tournaments.models import MAX_ENTRANTS, Attendance, Format
 
 Value = TypeVar("Value")
 People = dict[str, Person]
@@ -39,6 +42,7 @@ _REQUIRED: Any = object()
 _LONGEST_TEXT = 300
 _LONGEST_LIST = 20
 _LONGER = {"notes": 5 * NOTES_LENGTH, "events": MAX_EVENTS}
+_LONGER |= dict.fromkeys(["entrants", "seating", "tables"], 2 * MAX_ENTRANTS)
 
 
 class BadField(Exception):
@@ -92,6 +96,8 @@ def _items(section: Sections, people: People) -> Iterator[Item]:
         ("plays", _("Play %(number)d"), _play),
         ("live_games", _("Live game %(number)d"), _live_game),
     ]
+    if section("tournaments") is not None:  # 1.0.0 had none
+        kinds.append(("tournaments", _("Tournament %(number)d"), _tournament))
     for key, label, read in kinds:
         for number, record in enumerate(_records(section, key), start=1):
             where = label % {"number": number}
@@ -211,6 +217,34 @@ def _live_game(where: str, record: Any, people: People) -> FoundLiveGame:
         _parsed(record, "play", UUID) if record.get("play") else None,
         _PackedLog([_entry(event) for event in _get(record, "events", list)]),
     )
+
+
+def _tournament(where: str, record: Any, people: People) -> FoundTournament:
+    def person(uuid: Any) -> Person:
+        return _parsed({"player": uuid}, "player", lambda text: people[text.lower()])
+
+    def table(said: Any) -> FoundTable:
+        players = [person(uuid) for uuid in _get(said, "players", list)]
+        uuids = (
+            _parsed(said, key, UUID) if said.get(key) else None for key in ("play", "live_game")
+        )
+        return FoundTable(players, *uuids)
+
+    settings = {
+        "name": _get(record, "name", str),
+        "format": _parsed(record, "format", Format),
+        "rounds": _get(record, "rounds", int, None),
+        "table_size": _get(record, "table_size", int),
+        "variant_id": _parsed(record, "variant", VARIANTS.__getitem__).slug,
+        "final": _get(record, "final", bool, False),
+        "created_on": _parsed(record, "created_on", date.fromisoformat),
+    }
+    entrants = {
+        person(_get(one, "player", str)): _parsed(one, "status", Attendance)
+        for one in _get(record, "entrants", list)
+    }
+    seating = [[*map(table, _get(one, "tables", list))] for one in _get(record, "seating", list)]
+    return FoundTournament(where, _parsed(record, "uuid", UUID), settings, entrants, seating)
 
 
 def _entry(event: Any) -> Entry:

@@ -9,6 +9,7 @@ from django.db.models import Prefetch
 from tracker.clubs.models import Club, Player
 from tracker.exchange.recorded import RecordedPlay, RecordedSeat, recorded_plays
 from tracker.exchange.writers.json_lists import json_list
+from tracker.exchange.writers.tournaments import tournament_records
 from tracker.live.models import LiveEvent, LiveGame
 
 FORMAT = "topout"
@@ -29,6 +30,7 @@ def write_topout(club: Club) -> Iterator[str]:
     events = Prefetch("events", LiveEvent.objects.defer("bookmark"))
     games = club.live_games.with_seats().prefetch_related(events)
     yield from _list("live_games", map(_live_game, games.order_by("pk").iterator(chunk_size=10)))
+    yield from _list("tournaments", tournament_records(club))
     yield "}\n"
 
 
