@@ -82,7 +82,7 @@ ROUTES = {
     "plays": {"GET": READER},
     "play": {"GET": READER},
     "deleted-plays": {"GET": MEMBER},
-    "log-play": {"GET": LOGGER, "POST": ANY_TABLE},
+    "log-play": {"GET": LOGGER, "POST": LOGGER},
     "preview-places": {"POST": ANY_TABLE},
     "edit-play": {"GET": MEMBER, "POST": MEMBER},
     "delete-play": {"POST": MEMBER},

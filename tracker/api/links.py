@@ -18,7 +18,9 @@ from tracker.passes.trails import Trail
 class LinkSerializer(StrictSerializer):
     id = serializers.IntegerField(read_only=True)
     access = serializers.ChoiceField(LinkAccess.values)
-    label = serializers.CharField(required=False, allow_blank=True, help_text="Shown in history.")
+    label = serializers.CharField(  # type: ignore[assignment]
+        required=False, allow_blank=True, help_text="Shown in history."
+    )
     expires_at = serializers.DateTimeField(
         required=False,
         allow_null=True,

@@ -204,7 +204,7 @@ def link_ended(request: HttpRequest, status: int, access: Access | None = None) 
         return outbox.unauthorised(
             _("Your link has ended. Ask an owner of the club for a new one.")
         )
-    context = access and {**_for_outbox(access), "way_back": request.get_full_path()}
+    context = {**_for_outbox(access), "way_back": request.get_full_path()} if access else {}
     return render(request, "clubs/link_ended.html", context, status=status)
 
 

@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 
 from tracker.clubs import access_links
@@ -144,4 +144,7 @@ class AccessLinkAdmin(ClubDataAdmin):
 
 def _listed(things: QuerySet, route: str) -> str:
     rows = [(reverse(route, args=[thing.pk]), thing) for thing in things[:LISTED]]
-    return format_html_join("", '<div><a href="{}">{}</a></div>', rows) or "–"
+    listed = format_html_join("", '<div><a href="{}">{}</a></div>', rows)
+    if len(rows) < LISTED:
+        return listed or "–"
+    return format_html("{}{}", listed, _("In all: %(number)d") % {"number": things.count()})

@@ -8,7 +8,7 @@ from tracker.clubs.models import LinkAccess
 from tracker.clubs.text import NAME_LENGTH
 
 HOURS = [
-    ("", _("The usual: a day to log, 30 days to view")),
+    ("", _("As usual")),
     (4, _("4 hours")),
     (24, _("A day")),
     (7 * 24, _("A week")),
@@ -28,7 +28,11 @@ class LinkForm(forms.Form):
         help_text=_("Such as “Class 7b”. History shows this beside what they log."),
     )
     hours = forms.TypedChoiceField(
-        label=_("How long it works"), choices=HOURS, coerce=int, required=False
+        label=_("How long it works"),
+        choices=HOURS,
+        coerce=int,
+        required=False,
+        help_text=_("Usually a day to log, and 30 days to view."),
     )
 
     @property

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.clubs.models import AccessLink, AccessLinkQuerySet, Club, Player
 from tracker.live import scoring
-from tracker.live.models import LiveEvent, LiveGame, Status
+from tracker.live.models import LiveEvent, LiveGame, LiveGameQuerySet, Status
 from tracker.plays import players, recording
 from tracker.plays.drafts import PlayDraft
 from tracker.plays.models import Action, Change, Kind, Play
@@ -46,7 +48,7 @@ class Trail:
         # The second condition is the partial index's own; SQLite will not infer it.
         return Change.objects.filter(link__in=self.links, link__isnull=False)
 
-    def plays(self) -> QuerySet[Play]:
+    def plays(self) -> QuerySet[Any]:
         """Those logged or changed through the links, latest first, deleted ones too.
 
         Each has `was_logged_here`, `is_theirs` if nobody else has changed it since, and `through`,
@@ -71,12 +73,12 @@ class Trail:
         added = self._changes.filter(kind=Kind.PLAYER, action=Action.CREATED).values("object_id")
         return Player.objects.regulars().filter(pk__in=added).order_by("sort_key")
 
-    def games(self) -> QuerySet[LiveGame]:
+    def games(self) -> LiveGameQuerySet:
         """The live games that they started or scored in, latest first."""
         through = Q(link__in=self.links, link__isnull=False)
         started = LiveGame.objects.filter(through).values("pk")
         scored = LiveEvent.objects.filter(through).values("game")
-        return self.club.live_games.filter(Q(pk__in=started) | Q(pk__in=scored)).order_by("-pk")
+        return LiveGame.objects.filter(Q(pk__in=started) | Q(pk__in=scored)).order_by("-pk")
 
     def revoke(self) -> None:
         with writing(self.club, None):  # its lock, so that nothing they allowed is still to come
@@ -99,7 +101,7 @@ class Trail:
         with writing(self.club, owner):
             return self._take_back(self.plays().filter(pk=play), owner)
 
-    def _take_back(self, plays: QuerySet[Play], owner: User) -> Withdrawn:
+    def _take_back(self, plays: QuerySet[Any], owner: User) -> Withdrawn:
         with writing(self.club, owner) as writer:
             corrected = list(plays.filter(was_logged_here=False, is_theirs=True))
             logged = plays.filter(was_logged_here=True, is_deleted=False)
@@ -108,7 +110,8 @@ class Trail:
             for play in corrected:
                 self._put_back(play, owner)
             unused = self.players().filter(seats=None, user=None)
-            idle = list(unused.exclude(live_seats__game__status=Status.PLAYING))
+            unused = unused.exclude(live_seats__game__status=Status.PLAYING)
+            idle = list(filter(_is_deletable, unused))
             players.remove(writer, idle)
         return Withdrawn(len(ids), len(corrected), len(idle))
 
@@ -123,3 +126,11 @@ class Trail:
             recording.correct_play(play, draft, owner)
         elif not play.is_deleted:
             recording.delete_play(play, owner)
+
+
+def _is_deletable(player: Player) -> bool:
+    try:
+        players.check_deletable(player)
+    except ValidationError:  # such as an entrant of a tournament
+        return False
+    return True

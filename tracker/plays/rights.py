@@ -19,6 +19,9 @@ class Game(Protocol):
     """A live game, saved or not."""
 
     @property
+    def table(self) -> int | None: ...
+
+    @property
     def is_finished(self) -> bool: ...
 
     @property
@@ -37,7 +40,7 @@ def author_of(access: Access, subject: PlayDraft | Play | Game) -> Author:
     if access.is_member:
         assert isinstance(access.user, User)
         return access.user
-    holder = access.holder_for(table_of(subject))
+    holder = access.holder_for(subject.table)
     if not holder:
         raise PermissionDenied(access.why_not_a_logger)
     if (play := _play_at_stake(subject)) and not _logged_today(access, holder, play):
@@ -60,11 +63,6 @@ def sender_of(access: Access) -> Author:
     """Whose request keys this visitor's are. It grants nothing, so any of their links will do."""
     holder = access.holder_for(access.link.table) if access.link else None
     return holder or author_of(access, PlayDraft([]))
-
-
-def table_of(subject: PlayDraft | Play | Game) -> int | None:
-    table: int | None = getattr(subject, "table", None)
-    return table
 
 
 def creation_by(author: Author, play: Play) -> QuerySet[Change]:

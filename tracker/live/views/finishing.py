@@ -39,13 +39,7 @@ class FinishGame(PlayFormView):
     def get(self, request: ClubRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if self.game.is_finished:
             return redirect(self.game.play or self.game)
-        self.author_of(self.game)
         return super().get(request)
-
-    def post(self, request: ClubRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if not self.game.is_finished:
-            self.author_of(self.game)
-        return super().post(request)
 
     def replaced_play(self) -> Play | None:
         return self.game.play
@@ -76,6 +70,7 @@ class FinishGame(PlayFormView):
         if game.is_finished:
             message = _("This game already has its result, so yours is not saved.")
             raise Question(str(message), conflict=message, changed_play=game.play, is_final=True)
+        self.author_of(game)
         if form.cleaned_data["game_version"] not in (None, game.version):
             message = _("The game has moved on since you opened this form.")
             seen = {"game_version": game.version}

@@ -18,7 +18,7 @@ from tracker.live.hands import Hand
 from tracker.live.models import LiveGame
 from tracker.live.scene import Scene
 from tracker.live.shared_scenes import shared_scene
-from tracker.plays.rights import author_of, table_of
+from tracker.plays.rights import author_of
 from tracker.plays.writing import StaleVersion
 from tracker.web import outbox
 
@@ -31,7 +31,7 @@ def game_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         return redirect(f"{game.running_rematch.get_absolute_url()}?watch")
     context = _context(request, game)
     seats_form = SeatsForm(game, initial={"seats": context["hand"].seats})
-    context |= {"seats_form": seats_form, "may_score": request.access.can_settle(table_of(game))}
+    context |= {"seats_form": seats_form, "may_score": request.access.can_settle(game.table)}
     return render(request, "live/game.html", context)
 
 
@@ -61,7 +61,7 @@ def tap(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     try:
         game = _apply_tap(request, game)
     except PermissionDenied as denial:
-        if not request.access.can_settle(table_of(game)):
+        if not request.access.can_settle(game.table):
             raise
         return _refuse(request, game, str(denial))  # such as an undo of another phone's win
     except StaleVersion:
@@ -92,7 +92,7 @@ def _refuse(request: ClubRequest, game: LiveGame, reason: str) -> HttpResponse:
 
 
 def _keeps_score(request: ClubRequest, game: LiveGame) -> bool:
-    return request.access.can_settle(table_of(game)) and "watch" not in request.GET
+    return request.access.can_settle(game.table) and "watch" not in request.GET
 
 
 def _stamp(request: ClubRequest, game: LiveGame) -> str:

@@ -91,9 +91,7 @@ class PlayFormView(View):
         return None
 
     def get(self, request: ClubRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        form = self._form(take_unsent(request))
-        self.author_of(form.start)
-        return self._page(form)
+        return self._page(self._form(take_unsent(request)))
 
     def post(self, request: ClubRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if "drop" in request.POST:
@@ -164,6 +162,7 @@ class PlayFormView(View):
 
     def _form(self, data: QueryDict | None) -> PlayForm:
         form = self.make_form(data)
+        self.author_of(form.start)
         for name in own_notes.withheld(self.request.access, self.replaced_play()):
             if field := form.fields.get(name):
                 form.initial[name], field.disabled = "", True
