@@ -13,10 +13,9 @@ from django.test import Client
 from django.urls import resolve
 
 from tests.clubs import test_every_route as every_route
-from tests.factories import log, player
+from tests.factories import log, make_club, player
 from tests.languages.pseudo import Page, bracketed, outside_brackets
 from tests.releases import sample
-from tracker.clubs.models import Club
 from tracker.clubs.zones import time_zones
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.players import anonymise_player
@@ -41,7 +40,7 @@ def furnish():
     sample.fill()
     owner = User.objects.get(username="olive")
     User.objects.filter(pk=owner.pk).update(is_staff=True, is_superuser=True)
-    club = Club.objects.get(slug="crag")
+    club = make_club("ledge", owner)
     things = every_route.furnish(club, owner) | {"key": club.invitations.last().key}
     log(club, "Ada", "Gone")
     record_play(club, PlayDraft([SeatDraft(guest=True, winner=True), SeatDraft("Gone")]), owner)
@@ -52,7 +51,7 @@ def furnish():
         for name, parameters in every_route.routes()
         if "GET" in every_route.ROUTES[name] and not name.startswith("api-")
     ]
-    return owner, ["/c/crag/plays/", "/c/demo/", "/admin/", *routed]
+    return owner, ["/c/crag/plays/", "/c/ledge/plays/", "/c/demo/", "/admin/", *routed]
 
 
 def crawl(client, starts):
