@@ -133,7 +133,7 @@ def test_a_merged_players_404_says_whom_they_became(club, api, client):
     url = f"{CLUB}players/{first.pk}/"
     players.merge_players(first, second, None)
     players.merge_players(second, last, None)
-    replies = [api.get(url + more) for more in ("", "stats/", "ratings/")]
+    replies = [api.get(url + more) for more in ("", "stats/", "ratings/", "trophies/")]
     for reply in [*replies, api.patch(url, {"name": "D"}), api.post(f"{url}anonymise/")]:
         assert (reply.status_code, reply.json()["merged_into"]) == (404, last.pk)
         assert f"merged into C, whose id is {last.pk}" in reply.json()["detail"]

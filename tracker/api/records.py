@@ -1,11 +1,11 @@
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from django.templatetags.static import static
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from tracker.api.merged import find_player
 from tracker.api.statistics_view import StatisticsView
 from tracker.rankings.filters import ClubFilterSet
 from tracker.rankings.statistics.awards import earned_by, holders
@@ -118,5 +118,5 @@ class PlayerTrophiesView(StatisticsView):
     filterset_class = ClubFilterSet  # type: ignore[assignment]
 
     def answer(self, selection: ClubFilterSet) -> Any:
-        player = get_object_or_404(self.club.players, pk=self.kwargs["pk"])
+        player = find_player(self.club, self.kwargs["pk"])
         return self.get_serializer({"results": earned_by(player), "next": None}).data

@@ -18,16 +18,25 @@ async function share(files) {
   }
 }
 
-// The picture is fetched beforehand, since Safari shares only in the moment of a tap.
-async function offer() {
-  const reply = await fetch(save.href).catch(() => null);
-  const picture = reply?.ok && (await reply.blob().catch(() => null));
-  if (!picture) return;
-  const files = [new File([picture], save.download, { type: picture.type })];
-  if (!navigator.canShare({ files })) return;
-  button.addEventListener("click", () => share(files));
-  button.hidden = false;
-  save.classList.remove("primary");
+/** @param {BlobPart[]} parts */
+function asFiles(parts) {
+  return [new File(parts, save.download, { type: "image/png" })];
 }
 
-if ("canShare" in navigator) offer();
+/** @param {boolean} isOffered */
+function showButton(isOffered) {
+  button.hidden = !isOffered;
+  save.classList.toggle("primary", !isOffered);
+}
+
+// The picture is fetched beforehand, since Safari shares only in the moment of a tap.
+async function offer() {
+  showButton(true); // at once, so that Save does not move from under a thumb
+  const reply = await fetch(save.href).catch(() => null);
+  const picture = reply?.ok && (await reply.blob().catch(() => null));
+  if (!picture) return showButton(false);
+  button.addEventListener("click", () => share(asFiles([picture])));
+  button.removeAttribute("disabled");
+}
+
+if (navigator.canShare?.({ files: asFiles([]) })) offer();
