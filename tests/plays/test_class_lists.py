@@ -60,6 +60,8 @@ def test_the_ticked_are_added_unless_they_have_arrived_meanwhile(club, web):
 def test_five_hundred_names_are_the_limit(club, web):
     names = [f"Pupil {number}" for number in range(MOST_NAMES + 1)]
     assert "at most 500 names" in web.post(PASTE, {"names": "\n".join(names)}).text
+    preview = web.post(PASTE, {"names": "\n".join(names[1:])}).context["groups"]
+    assert [entry.like for entry in preview["new"]] == [[]] * MOST_NAMES
     fields = {"names": "x", "confirmed": ""}
     assert "at most 500 names" in web.post(PASTE, fields | {"add": names}).text
     web.post(PASTE, fields | {"add": names[1:]})

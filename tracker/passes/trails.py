@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -48,6 +48,10 @@ class Trail:
         # The second condition is the partial index's own; SQLite will not infer it.
         return Change.objects.filter(link__in=self.links, link__isnull=False)
 
+    def _ids(self, **which: str) -> QuerySet[Any]:
+        """Of the things changed. Given a filter by kind, SQLite would read every club's log."""
+        return self._changes.values(thing=Case(When(then="object_id", **which)))
+
     def plays(self) -> QuerySet[Any]:
         """Those logged or changed through the links, latest first, deleted ones too.
 
@@ -56,9 +60,8 @@ class Trail:
         """
         history = Change.objects.filter(kind=Kind.PLAY, object_id=OuterRef("pk"))
         theirs = history.filter(link__in=self.links)
-        touched = self._changes.filter(kind=Kind.PLAY).values("object_id")
         return (
-            Play.with_deleted.filter(pk__in=touched)
+            Play.with_deleted.filter(pk__in=self._ids(kind=Kind.PLAY))
             .annotate(
                 was_logged_here=Exists(theirs.filter(action=Action.CREATED)),
                 last_link=Subquery(history.order_by("-number").values("link")[:1]),
@@ -70,7 +73,7 @@ class Trail:
 
     def players(self) -> QuerySet[Player]:
         """The regulars whom they added, and who are still there."""
-        added = self._changes.filter(kind=Kind.PLAYER, action=Action.CREATED).values("object_id")
+        added = self._ids(kind=Kind.PLAYER, action=Action.CREATED)
         return Player.objects.regulars().filter(pk__in=added).order_by("sort_key")
 
     def games(self) -> LiveGameQuerySet:

@@ -124,7 +124,9 @@ class _Matchers:
         return list(islice(self._group(name).resembling(name), MOST_NEAR))
 
     def _group(self, name: str) -> NameMatcher:
-        return self._groups[bare_letters(name)[: self._letters]]
+        """Pupil 11 is no slip for Pupil 12, so names are also kept apart by their digits."""
+        digits = "".join(filter(str.isdigit, name))
+        return self._groups[f"{bare_letters(name)[: self._letters]} {digits}"]
 
 
 def _regulars(club: Club) -> Iterable[tuple[str, str, bool]]:
