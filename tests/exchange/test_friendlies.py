@@ -71,6 +71,7 @@ def test_changing_the_last_column_is_offered_as_a_correction(mixed, bring_in):
         ("Rated", ["yes", "no", ""], [True, False, True]),
         ("Friendly?", ["", "x", "no"], [True, False, True]),
         ("Rated", ["8", "0", "7"], [True, True, True]),
+        ("Rated", ["fun", "dull", "fun"], [True, True, True]),
     ],
 )
 def test_anyones_sheet_can_mark_friendlies(club, bring_in, heading, cells, expected):

@@ -18,6 +18,9 @@ from tracker.plays.writing import writing
 from tracker.rankings.rating.updating import rebuild_rankings
 from tracker.rankings.rating.verifying import first_difference
 from tracker.rankings.trophies import TROPHIES
+from tracker.tournaments.models import Tournament
+from tracker.tournaments.organising import create_tournament
+from tracker.tournaments.rounds import seat_next_round
 from tracker.web.outbox import account_tag
 
 SHUT_OUT = form_data({"name": "Ada", "columns_claimed": 3}, {"name": "Ben", "columns_claimed": 0})
@@ -133,6 +136,17 @@ def test_a_live_win_is_announced_at_the_table_until_it_is_undone(club, web, api)
 def test_an_empty_club_is_told_how_to_set_each_record(web):
     page = web.get("/c/crag/records/").text
     assert (page.count("to set it."), page.count("Nobody has it yet.")) == (3, len(TROPHIES))
+
+
+def test_a_tournaments_champion_is_among_the_records(club, web, api):
+    cup = Tournament(club=club, name="Hut Cup", format="knockout")
+    cup = create_tournament(cup, [SeatDraft("Ada"), SeatDraft("Ben")], None)
+    (table,) = seat_next_round(cup, None).tables
+    assert "Hut Cup" not in web.get("/c/crag/records/").text
+    final = recording.record_play(club, replace(draft("Ben", "Ada"), table=table.table.pk), None)
+    (title,) = api.get("/api/v1/clubs/crag/records/").json()["tournament_champions"]
+    assert (title["play"], title["champions"][0]["name"]) == (final.pk, "Ben")
+    assert "<b>Ben</b><small>Hut Cup" in web.get("/c/crag/records/").text
 
 
 def test_saving_and_announcing_only_seek(club, web):

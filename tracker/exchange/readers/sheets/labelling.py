@@ -73,8 +73,8 @@ def _by_heading(column: Column, frame: Frame) -> R | None:
             return role if column.kind is Kind.NAMES and _has_other_names(column, frame) else None
         case R.GUEST if column.holds_words or not _has_other_names(column, frame):
             return None  # a column for whoever was the guest
-        case R.RATED | R.FRIENDLY if column.holds_numbers and max(column.numbers, default=0) > 1:
-            return R.IGNORE  # marks for how much it was enjoyed
+        case R.RATED | R.FRIENDLY if _holds_verdicts(column):
+            return R.IGNORE
     return role
 
 
@@ -195,6 +195,12 @@ def _ordinal(column: Column) -> int | None:
 
 def _has_other_names(column: Column, frame: Frame) -> bool:
     return any(one.hint.role in NAMING and one is not column for one in frame.columns)
+
+
+def _holds_verdicts(column: Column) -> bool:
+    """Marks or words for how much it was enjoyed, as against yes or no with the odd slip."""
+    has_marks = column.holds_numbers and max(column.numbers, default=0) > 1
+    return has_marks or (len(column.values) > 1 and not any(map(words.is_flag, column.values)))
 
 
 def _is_also_a_name(column: Column) -> bool:
