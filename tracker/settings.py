@@ -198,10 +198,18 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": r"/api/v1(/clubs/\{club\}(?=/.))?",
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
+        "Attendance": "tracker.tournaments.models.Attendance.values",
+        "KindEnum": "tracker.plays.models.Kind.values",
         "Measure": "tracker.clubs.models.Measure",
+        "StatusEnum": "tracker.live.models.Status",
         "WebhookKind": "tracker.feeds.webhooks.models.Service",
         "WebhookState": "tracker.feeds.webhooks.models.State",
     },
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "tracker.api.typed_clients.polish",
+    ],
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},

@@ -1,6 +1,7 @@
 """What a ranking site reads: everyone's ratings, the nights, ranks and counts."""
 
 import random
+from collections import defaultdict
 from datetime import timedelta
 
 import pytest
@@ -20,6 +21,10 @@ def follow(api, url):
         page = api.get(url).json()
         yield from page["results"]
         url = page["next"]
+
+
+def address(path):
+    return path.format_map(defaultdict(lambda: 1, club="crag", slug="standard", day=DAY))
 
 
 def refusals(reply):
@@ -171,9 +176,8 @@ def test_an_unknown_parameter_is_refused_only_on_request(club, api, client):
 
 @pytest.mark.either_database
 def test_every_operation_can_be_strict(club, api):
-    values = {"club": "crag", "id": 1, "slug": "standard", "day": DAY}
     for path, operations in whole_schema()["paths"].items():
-        url = path.format_map(values | dict.fromkeys(["number", "round"], 1))
+        url = address(path)
         for method in operations:
             reply = api.generic(method, f"{url}?nonsense=1", headers=STRICT)
             assert refusals(reply) == [("nonsense", "unknown_parameter")], (method, path)
@@ -186,6 +190,15 @@ def test_another_origin_may_ask_for_strictness(public_club, client):
     assert "prefer" in client.options(CLUB, headers=origin | asking)["Access-Control-Allow-Headers"]
     reply = client.get(CLUB, headers=origin | STRICT)
     assert "Preference-Applied" in reply["Access-Control-Expose-Headers"]
+
+
+@pytest.mark.either_database
+def test_the_schema_asks_for_a_login_only_where_a_stranger_is_refused(public_club, client):
+    assert {} in whole_schema()["security"]
+    for path, operations in whole_schema()["paths"].items():
+        if "get" in operations:
+            is_refused = client.get(address(path)).status_code == 401
+            assert is_refused == ("security" in operations["get"]), path
 
 
 @pytest.mark.either_database

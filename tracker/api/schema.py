@@ -48,6 +48,12 @@ class ProblemSchema(AutoSchema):
         club = OpenApiParameter("club", str, "path", description="The club's slug.")
         return [club] if "{club}" in self.path else []
 
+    def get_auth(self) -> list[Any]:
+        """Nothing for a read that a stranger may make. The schema's default then applies."""
+        action, usual = getattr(self.view, "action", ""), getattr(self.view, "read_role", None)
+        is_open = self.method == "GET" and not getattr(self.view, "roles", {}).get(action, usual)
+        return [] if is_open else super().get_auth()
+
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
         """That a request may leave a field out, or null, does not mean that a reply does."""
         schema = super()._map_basic_serializer(serializer, direction)
