@@ -68,7 +68,7 @@ def test_accuracy_appears_with_the_fifth_game_and_moves_no_rating(
     page = words(web.get(ada.get_absolute_url()).text)
     assert f"Accuracy {rounded(accuracy)} of 100, in 5 reviewed games" in page
     assert "Career luck −1.3 wins from the dice, in 5 games" in page
-    assert "Stops a little early" in page
+    assert "Tends to stop early" in page
     stated = api.get(f"{API}/players/{ada.pk}/stats/").json()["reviews"]
     assert (stated["games"], stated["luck"], stated["habit"]) == (5, -1.25, "early")
     assert [one["error"] for one in stated["latest"]] == [0.08, 0.06, 0.04, 0.02, 0.3]

@@ -27,9 +27,9 @@ NOTICEABLE = 0.02
 
 
 class Habit(TextChoices):
-    EARLY = "early", _("Stops a little early")
-    LATE = "late", _("Stops a little late")
-    BALANCED = "balanced", _("Well balanced")
+    EARLY = "early", _("Tends to stop early")
+    LATE = "late", _("Tends to stop late")
+    BALANCED = "balanced", _("Stops neither early nor late")
 
 
 class ReviewedGame(NamedTuple):
