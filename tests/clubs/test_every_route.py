@@ -11,6 +11,7 @@ from tests.clubs.holders import expire, holding, holding_slip
 from tests.factories import DAY, api_as, log, make_club, make_season, make_user, player, start_live
 from tests.feeds.webhooks.stopped import stopped_webhook
 from tests.practice.table import start as start_practice
+from tests.tournaments.running import first_table
 from tracker.clubs.access_links import issue_link, issue_table_links, revoke
 from tracker.clubs.tokens import issue_token
 from tracker.plays import players
@@ -109,6 +110,34 @@ ROUTES = {
     "api-live-review": {"GET": READER},
     "api-analysis": {"POST": ACCOUNT},
     "api-live-events": {"GET": READER, "POST": MEMBER},
+    "tournaments": {"GET": READER},
+    "tournament": {"GET": READER},
+    "tournament-tv": {"GET": READER},
+    "tournament-table": {"GET": READER},
+    "table-result": {"GET": LOGGER, "POST": LOGGER},
+    "table-live": {"POST": LOGGER},
+    "table-unseat": {"POST": OWNER},
+    "new-tournament": {"GET": OWNER, "POST": OWNER},
+    "edit-tournament": {"GET": OWNER, "POST": OWNER},
+    "delete-tournament": {"GET": OWNER, "POST": OWNER},
+    "tournament-entrants": {"GET": OWNER, "POST": OWNER},
+    "tournament-attendance": {"POST": OWNER},
+    "tournament-seat": {"POST": OWNER},
+    "tournament-take-back": {"POST": OWNER},
+    "tournament-swap": {"GET": OWNER, "POST": OWNER},
+    "tournament-dismiss": {"POST": OWNER},
+    "tournament-slips": {"POST": OWNER},
+    "api-tournament-list": {"GET": READER, "POST": OWNER},
+    "api-tournament-detail": {"GET": READER, "PATCH": OWNER, "DELETE": OWNER},
+    "api-tournament-standings": {"GET": READER},
+    "api-tournament-rounds": {"GET": READER, "POST": OWNER},
+    "api-tournament-round": {"GET": READER, "DELETE": OWNER},
+    "api-tournament-enter": {"POST": OWNER},
+    "api-tournament-absent": {"POST": OWNER},
+    "api-tournament-withdraw": {"POST": OWNER},
+    "api-tournament-swap": {"POST": OWNER},
+    "api-tournament-unseat": {"POST": OWNER},
+    "api-tournament-dismiss": {"POST": OWNER},
     "sheet-template": {"GET": ANYONE},
     "files": {"GET": MEMBER, "POST": OWNER},
     "preview-upload": {"GET": OWNER, "POST": OWNER},
@@ -201,7 +230,10 @@ def furnish(club, owner):
     issue_token(linked)
     issue_table_links(club, owner, {1: "Hush"})
     club.access_links.update(created_at=datetime.combine(DAY, time(12), UTC))
+    table = first_table(club, ["Ada", "Ben"]).table
     return {
+        "tournament": table.tournament_id,
+        "table": table.pk,
         "variant": "standard",
         "token": linked.tokens.get().pk,
         "invitation": club.invitations.create().pk,
@@ -220,11 +252,13 @@ def furnish(club, owner):
 
 
 def address(name, parameters, club, things):
+    words = name.replace("tournament-table", "table").split("-")
     values = {
         "club": club.slug,
         "key": things["key"],
-        "pk": next((things[word] for word in name.split("-") if word in things), None),
+        "pk": next((things[word] for word in words if word in things), None),
         "day": DAY,
+        "number": 1,
         "format": "json",
         "uidb64": "x",
         "token": "x",

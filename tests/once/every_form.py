@@ -10,6 +10,7 @@ from tests.factories import PASSWORD, log, make_season, make_user, player, start
 from tests.feeds.webhooks.stopped import stopped_webhook
 from tests.once.browsing import form_on
 from tests.practice.table import start as start_practice
+from tests.tournaments.running import first_table, make_tournament, play_round
 from tracker.clubs import invitations, links
 from tracker.clubs.access_links import issue_link, issue_table_links
 from tracker.clubs.tokens import issue_token
@@ -25,6 +26,7 @@ ACCOUNT = {"username": "nina", "password1": NEW_PASSWORD, "password2": NEW_PASSW
 PASSWORDS = {"new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
 LOGIN = {"username": "olive", "password": PASSWORD}
 SEASON = {"name": "Summer", "starts_on": "2025-06-01", "ends_on": "2025-08-31"}
+CUP = {"name": "Shield", "rounds": "2", "names": "Gus\nHal"}
 SEATS = {"seat0-name": "Ada", "seat1-name": "Ben"}
 
 
@@ -35,7 +37,16 @@ def furnish(club, owner):
     plays = [log(club, "Ada", "Ben", by=owner) for _ in range(4)]
     recording.delete_play(plays[0], owner)
     running.import_file(club, Source(BytesIO(SHEET)), Choices(), owner, "old.csv")
+    seated = first_table(club, ["Gus", "Hal", "Ivy"])
+    changed = make_tournament(club, ["Gus", "Hal"])
+    recording.delete_play([play_round(changed) for _ in range(2)][0].tables[0].play, owner)
     return SimpleNamespace(
+        cup=make_tournament(club, ["Gus", "Hal"]).pk,
+        seated=seated.table.tournament_id,
+        changed=changed.pk,
+        table=seated.table.pk,
+        gus=player(club, "Gus").pk,
+        hal=player(club, "Hal").pk,
         club=club.pk,
         member=member.pk,
         link=issue_link(club, owner, "log").link.pk,
@@ -162,6 +173,23 @@ CASES = [
     Case("practice-tap", "/practice/{practice}/", says_so=False),
     Case("practice-coach", "/practice/{practice}/"),
     Case("practice-delete", "/practice/{practice}/delete/"),
+    Case("new-tournament", f"{CLUB}/tournaments/new/", CUP),
+    Case("edit-tournament", CLUB + "/tournaments/{cup}/edit/", {"name": "Shield"}),
+    Case("delete-tournament", CLUB + "/tournaments/{cup}/delete/"),
+    Case("tournament-entrants", CLUB + "/tournaments/{cup}/players/", {"names": "Ivy"}),
+    Case("tournament-attendance", CLUB + "/tournaments/{cup}/players/", {"absent": "{gus}"}),
+    Case("tournament-seat", CLUB + "/tournaments/{cup}/", {"round": "1"}),
+    Case("tournament-take-back", CLUB + "/tournaments/{seated}/", {"round": "1"}),
+    Case(
+        "tournament-swap",
+        CLUB + "/tournaments/{seated}/swap/",
+        {"player": "{gus}", "other": "{hal}"},
+    ),
+    Case("tournament-slips", CLUB + "/tournaments/{seated}/", says_so=False),
+    Case("tournament-dismiss", CLUB + "/tournaments/{changed}/"),
+    Case("table-result", CLUB + "/tables/{table}/result/", {"seat0-winner": "on"}, says_so=False),
+    Case("table-live", CLUB + "/tables/{table}/", says_so=False),
+    Case("table-unseat", CLUB + "/tables/{table}/", {"player": "{gus}"}),
     Case("files", f"{CLUB}/import/", {"file": SHEET}, says_so=False),
     Case("preview-upload", CLUB + "/import/preview/{upload}/"),
     Case("undo-import", f"{CLUB}/import/"),
@@ -216,6 +244,13 @@ CASES = [
         add={"club": "{club}", "name": "Cy"},
         change={"name": "Cy"},
         actions={"anonymise": ["{ada}"], "merge": ["{ada}", "{typo}"]},
+    ),
+    *_in_admin(
+        "tournaments/tournament",
+        "{cup}",
+        add={"club": "{club}", **CUP},
+        change={"name": "Shield"},
+        actions={"seat_next_round": ["{cup}"], "take_back_round": ["{seated}"]},
     ),
     *_in_admin("rankings/season", "{season}", add={"club": "{club}", **SEASON}, change=SEASON),
     *_in_admin(

@@ -66,6 +66,8 @@ def fill():
     misspelt = log(5, {"name": "Adda", "winner": True}, {"name": "Ben"})["players"][0]["player"]
     send("post", f"/players/{misspelt}/merge/", {"into": club.players.get(name="Ada").pk})
     import_file(club, Source(BytesIO(SHEET)), Choices(), owner, "spring.csv")
+    cup = send("post", "/tournaments/", {"name": "Cup", "rounds": 2, "entrants": ["Ada", "Ben"]})
+    send("post", f"/tournaments/{cup['id']}/rounds/")
     game = send("post", "/live/", {"players": ["Ada", "Ben"]})["id"]
     events = [{"type": "roll", "dice": [5, 3, 4, 2]}, {"type": "move", "columns": [7, 7]}]
     for version, event in enumerate(events, start=1):

@@ -20,6 +20,10 @@ from tracker.plays.roster import Roster
 from tracker.plays.writing import writing
 from tracker.rankings.models import Season
 from tracker.rankings.seasons import save_season
+from tracker.tournaments.models import Tournament
+from tracker.tournaments.organising import create_tournament
+from tracker.tournaments.rounds import seat_next_round
+from tracker.tournaments.tables import TableState
 
 SLUG = "demo"
 WEEKS = 52
@@ -53,6 +57,7 @@ def create_demo() -> Club:
     with writing(club, None) as writer:
         writer.add_plays([check_play(club, draft, roster=roster) for draft in drafts])
     _score_games_live(club)
+    _hold_tournament(club, Random(28))
     for season in _quarters(club):
         save_season(season, None)
     hand_demo_to_administrators()
@@ -82,6 +87,27 @@ def _score_live(club: Club, names: list[str], day: date, random: Random, finishe
     with writing(club, None) as writer:
         store_game(writer, game, [club.players.get(name=name) for name in names], earlier)
     enter(game, last, game.version, None)
+
+
+def _hold_tournament(club: Club, random: Random) -> None:
+    """On the Saturday before the latest night: three rounds and a final."""
+    day = _last_thursday(club.today()) - timedelta(days=5)
+    cup = Tournament(club=club, name="Summit Cup", rounds=3, final=True, seed=1980)
+    create_tournament(cup, [SeatDraft(name) for name in _REGULARS], None)
+    for _round in range(4):
+        drafts = [_at_table(state, day, random) for state in seat_next_round(cup, None).tables]
+        with writing(club, None) as writer:
+            writer.add_plays([check_play(club, draft) for draft in drafts])
+    club.tournaments.update(created_on=day, seated_at=None)
+
+
+def _at_table(state: TableState, day: date, random: Random) -> PlayDraft:
+    end = final_position([_REGULARS[player.name][0] for player in state.players], random)
+    seats = [
+        SeatDraft(player.name, columns=end.columns_of(seat), turn_order=seat + 1)
+        for seat, player in enumerate(state.players)
+    ]
+    return PlayDraft(seats, day, location=_LOCATIONS[0], table=state.table.pk)
 
 
 def _quarters(club: Club) -> Iterator[Season]:
