@@ -91,7 +91,8 @@ def test_a_second_sending_changes_nothing(things, case, first_reply):
 @every_form
 def test_two_sendings_at_once_are_one(transactional_db, things, case):
     def row_counts():
-        return {table: len(rows) for table, rows in stored().items()}
+        """Not of jobs: on PostgreSQL only a commit queues one, and the trial below has none."""
+        return {table: len(rows) for table, rows in stored().items() if table != "django_q.OrmQ"}
 
     browser = Browser()
     form = case.prepare(browser, things)

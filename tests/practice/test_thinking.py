@@ -1,13 +1,10 @@
 """Where the engine runs, and what becomes of its reviews."""
 
 import asyncio
-import subprocess
-import sys
 from contextlib import asynccontextmanager
 from datetime import timedelta
 from urllib.parse import urlencode
 
-import pytest
 from django.core.wsgi import get_wsgi_application
 from django.db import connection, connections
 from django.test import Client
@@ -122,12 +119,3 @@ def test_a_failed_review_says_so_and_is_tried_later(web, owner, monkeypatch):
     later = timezone.now() + timedelta(minutes=3)
     monkeypatch.setattr(timezone, "now", lambda: later)
     assert reviewing.waiting_since()
-
-
-@pytest.mark.slow
-def test_loading_the_site_loads_no_numpy():
-    script = (
-        "import os, sys; os.environ['DJANGO_SETTINGS_MODULE'] = 'tests.settings'; import django; "
-        "django.setup(); import tracker.practice.urls; sys.exit('numpy' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from games.engine.findings import Analysis, Choice, Decision, RollAgain
-from games.events import Move, Roll, Stop
+from games.events import Move, Stop
 from games.logbook import Step
 from games.position import Phase, Position
 from tracker.practice.models import PracticeGame
@@ -38,7 +38,7 @@ def latest_decision(game: PracticeGame) -> int | None:
 def comment_on(game: PracticeGame, index: int) -> Comment:
     step = game.book.steps[index]
     options = _analysis(step.before).options
-    choice = RollAgain() if isinstance(step.event, Roll) else step.event
+    choice = step.event if isinstance(step.event, Move | Stop) else RollAgain()
     chosen = [option.event for option in options].index(choice)
     cost = options[0].win_chance - options[chosen].win_chance
     return _comment(step, Decision(index, game.seat, options, chosen, cost))
