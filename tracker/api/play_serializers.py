@@ -113,10 +113,3 @@ class ChangeSerializer(serializers.Serializer):
     at = serializers.DateTimeField()
     user = serializers.CharField(allow_null=True)
     content = serializers.DictField(allow_null=True, help_text="The whole of what changed.")
-
-
-class HistorySerializer(ChangeSerializer):
-    link = serializers.IntegerField(
-        source="link_id", allow_null=True, help_text="The access link, where there is no user."
-    )
-    link_label = serializers.CharField(source="link.label", allow_null=True, default=None)

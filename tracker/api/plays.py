@@ -15,7 +15,7 @@ from tracker.api.club_view import ClubView
 from tracker.api.parsing import validated
 from tracker.api.permissions import author
 from tracker.api.play_serializers import (
-    HistorySerializer,
+    ChangeSerializer,
     MoveSerializer,
     PlaySerializer,
     RestoredPlaySerializer,
@@ -88,7 +88,7 @@ class PlayViewSet(ClubView, viewsets.ModelViewSet):
         sent = validated(VersionSerializer(data=self.request.data or query))
         recording.delete_play(instance, author(self.request), sent.get("version"))
 
-    @extend_schema(responses=HistorySerializer(many=True))
+    @extend_schema(responses=ChangeSerializer(many=True))
     @action(detail=True, filterset_class=None)
     def history(self, request: Request, **kwargs: Any) -> Response:
         """Who changed the play, when, and to what; newest first. For members."""
@@ -96,7 +96,8 @@ class PlayViewSet(ClubView, viewsets.ModelViewSet):
         history.name_the_players(changes)
         for change in changes:
             change.content = completed(change.kind, change.content)
-        return self.get_paginated_response(HistorySerializer(changes, many=True).data)
+            change.named_link = change.link
+        return self.get_paginated_response(ChangeSerializer(changes, many=True).data)
 
     @extend_schema(request=None, responses=RestoredPlaySerializer)
     @action(detail=True, methods=["post"])
