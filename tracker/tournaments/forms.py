@@ -38,7 +38,9 @@ class TournamentForm(StaleCheckedForm, forms.ModelForm):
 
 def read_names(text: str) -> list[SeatDraft]:
     """One to a line. Blank lines and repeats are left out."""
-    names = {name_key(line): line for line in map(str.strip, text.splitlines()) if line}
+    names: dict[str, str] = {}
+    for line in filter(None, map(str.strip, text.splitlines())):
+        names.setdefault(name_key(line), line)
     return [SeatDraft(name) for name in names.values()]
 
 
