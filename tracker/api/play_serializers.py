@@ -112,4 +112,11 @@ class ChangeSerializer(serializers.Serializer):
     action = serializers.ChoiceField(Action.values)
     at = serializers.DateTimeField()
     user = serializers.CharField(allow_null=True)
+    # Only history sets `named_link`, so no feed can tell a stranger of a link.
+    link = serializers.IntegerField(
+        source="named_link.pk",
+        required=False,
+        help_text="In a play's history, the access link that it came through, if any.",
+    )
+    link_label = serializers.CharField(source="named_link.label", required=False)
     content = serializers.DictField(allow_null=True, help_text="The whole of what changed.")

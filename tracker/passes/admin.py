@@ -78,7 +78,7 @@ class AccessLinkAdmin(ClubDataAdmin):
         return [*asked, *facts] if obj else asked
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return not obj and super().has_change_permission(request)
+        return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -116,7 +116,7 @@ class AccessLinkAdmin(ClubDataAdmin):
     def games(self, link: AccessLink) -> str:
         return _listed(Trail.of(link).games(), "admin:live_livegame_change")
 
-    @admin.action(description=_("Revoke"), permissions=["change"])
+    @admin.action(description=_("Revoke"), permissions=["revoke"])
     def revoke(self, request: HttpRequest, queryset: QuerySet[AccessLink]) -> HttpResponse | None:
         if "post" not in request.POST:
             return self._ask(request, queryset, "revoke", _("Revoke for good?"))
@@ -133,8 +133,11 @@ class AccessLinkAdmin(ClubDataAdmin):
             said += [str(Trail.of(link).withdraw(author(request))) for link in queryset]
         return None
 
+    def has_revoke_permission(self, request: HttpRequest) -> bool:
+        return super().has_change_permission(request)
+
     def has_undo_permission(self, request: HttpRequest) -> bool:
-        return self.has_change_permission(request) and request.user.has_perm("plays.delete_play")
+        return self.has_revoke_permission(request) and request.user.has_perm("plays.delete_play")
 
     def _ask(self, request: HttpRequest, chosen: QuerySet, action: str, title: Any) -> HttpResponse:
         context = {"opts": self.opts, "chosen": chosen, "action": action, "title": title}
