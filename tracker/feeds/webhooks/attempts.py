@@ -64,8 +64,9 @@ def take(pk: int) -> Attempt | None:
         webhook, step = found
         with transaction.atomic():  # first, so that waiting for SQLite uses up none of the lease
             now = timezone.now()
-            values = {"busy_until": now + LEASE} if step.message else step.progress
-            if not _update_unless_taken(webhook, {"busy_until": now} | values):
+            passed = {"busy_until": now, "retry_at": None} | step.progress
+            leased = {"busy_until": now + LEASE}
+            if not _update_unless_taken(webhook, leased if step.message else passed):
                 break
         if step.message:
             return Attempt(webhook, step, step.message)

@@ -17,7 +17,7 @@ FEWEST_TRIES = 10
 """So that a server which was itself off for days does not give up at its second try."""
 FEW_FAILURES = 3
 
-HEALTHY = {"failures": 0, "failing_since": None, "retry_at": None}
+HEALTHY: dict[str, Any] = {"failures": 0, "failing_since": None, "retry_at": None}
 
 
 def consequences(
@@ -27,7 +27,7 @@ def consequences(
     if _is_gone(webhook, delivery.status):
         return {"state": State.GONE, "retry_at": None}
     if delivery.type == TEST:  # tried once; if it arrives, what is waiting need wait no longer
-        return {"retry_at": None} if delivery.succeeded else {}
+        return HEALTHY if delivery.succeeded and webhook.state == State.ACTIVE else {}
     if delivery.succeeded:
         return step.progress | HEALTHY
     failures, since = webhook.failures + 1, webhook.failing_since or now
