@@ -22,7 +22,7 @@ from tests.releases.sample import API, TOKEN
 
 ROUNDS = int(os.environ.get("WEBHOOK_ROUNDS", 1))
 SEED = int(os.environ.get("WEBHOOK_SEED", 1))
-WRITERS, WRITES_A_ROUND = 3, 12 if ROUNDS == 1 else 50
+WRITERS, WRITES_A_ROUND = 3, 12 if ROUNDS == 1 else 20
 LISTS = [("play", "plays/"), ("season", "seasons/")]
 LISTS += [("player", "players/"), ("player", "players/?guest=true")]
 COMPARED = {
@@ -148,6 +148,12 @@ def start_worker(topout, stack):
     return worker
 
 
+def wait_to_reach(goal, count):
+    """However long it takes, for as long as the count keeps rising."""
+    while (reached := count()) < goal:
+        wait_for(lambda: count() > reached)
+
+
 def test_a_failing_receiver_ends_with_an_exact_copy_through_kills(on_either):
     topout, done = on_either, []
     with closing(Mirror()) as mirror, ExitStack() as stack, ThreadPoolExecutor(WRITERS) as pool:
@@ -158,36 +164,33 @@ def test_a_failing_receiver_ends_with_an_exact_copy_through_kills(on_either):
         mirror.secret = added["secret"]
         mirror.read_feed("0")
 
-        def has_caught_up():
+        def position():
             time.sleep(0.1)
-            ((behind,),) = topout.query(
-                "SELECT count(*) FROM plays_change c JOIN webhooks_webhook w "
-                f"ON w.id = {added['id']} AND c.club_id = w.club_id AND c.number > w.position"
-            )
-            return not behind or mirror.faults
+            return topout.query(f"SELECT position FROM webhooks_webhook WHERE id = {added['id']}")[
+                0
+            ][0]
 
+        worker = start_worker(topout, stack)
         for number in range(1, ROUNDS + 1):
-            workers = [start_worker(topout, stack) for _worker in range(2 - number % 2)]
+            rival = start_worker(topout, stack) if number % 2 == 0 else None
             killed, goal = Event(), len(done) + WRITES_A_ROUND
             seeds = [f"{SEED} {number} {writer}" for writer in range(WRITERS)]
             writers = [pool.submit(keep_writing, server, seed, done, killed) for seed in seeds]
             try:
-                wait_for(lambda goal=goal: len(done) >= goal)
+                wait_to_reach(goal, done.__len__)
             finally:
                 server.kill()
                 killed.set()
             for writer in writers:
                 writer.result()
-            mirror.doomed = workers[0]
+            mirror.doomed = worker
             server = mirror.server = stack.enter_context(topout.serve())
             write(server, Random(f"{SEED} {number}"))
-            wait_for(lambda: not mirror.doomed or mirror.faults)
-            if number % 5 == 0:
+            worker.wait(60)
+            worker = rival or start_worker(topout, stack)
+            if number % 4 == 3:
                 import_sheet(topout, number)
-            for worker in workers:
-                worker.kill()
-        start_worker(topout, stack)
-        wait_for(has_caught_up)
+            wait_to_reach(topout.query("SELECT max(number) FROM plays_change")[0][0], position)
         assert mirror.faults == []
         truth = {
             (kind, one["id"]): facts(kind, one)

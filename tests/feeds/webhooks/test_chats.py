@@ -34,18 +34,19 @@ def test_a_line_for_each_play_with_what_it_did_to_the_ranking(club, connect, clo
     chat = connect(kind)
     first = log(club, Ada=3, Ben=1, location="Attic", notes="Hush")
     clock.deliver()
-    second = log(club, "Ben", "Ada", SeatDraft("Gus", guest=True))
-    clock.deliver()
-    third = log(club, "Ben", "Ada")
-    clock.deliver()
     assert chat.accepted == [
         f"🎲 Ada beat Ben (3–1) · {figures(first, 'Ada')}, new at rank 1 · "
-        f"{figures(first, 'Ben')}, new at rank 2",
-        f"🎲 Ben beat Ada and Gus · {figures(second, 'Ben')}, rank 2 · "
-        f"{figures(second, 'Ada')}, rank 1",
-        f"🎲 Ben beat Ada · {figures(third, 'Ben')}, up to rank 1 · "
-        f"{figures(third, 'Ada')}, down to rank 2",
+        f"{figures(first, 'Ben')}, new at rank 2"
     ]
+    for table in [("Ben", "Ada"), ("Ada", "Ben")] * 2:  # until they are no longer provisional
+        log(club, *table)
+    last = log(club, "Ben", "Ada", SeatDraft("Gus", guest=True))
+    clock.deliver()
+    assert len(chat.accepted) == 6
+    assert chat.accepted[-1] == (
+        f"🎲 Ben beat Ada and Gus · {figures(last, 'Ben')}, up to rank 1 · "
+        f"{figures(last, 'Ada')}, down to rank 2"
+    )
 
 
 def test_an_earlier_play_has_its_date_and_claims_no_rank(club, connect, clock):

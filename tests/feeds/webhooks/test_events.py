@@ -12,8 +12,11 @@ from tracker.exchange.importing.running import import_file
 from tracker.exchange.reading import Source
 from tracker.feeds.webhooks import events
 from tracker.plays import players, recording
+from tracker.plays.drafts import SeatDraft
 from tracker.plays.models import Change
 from tracker.rankings.seasons import delete_season
+from tracker.tournaments.models import Tournament
+from tracker.tournaments.organising import create_tournament
 from tracker.work import jobs
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -100,6 +103,15 @@ def test_single_plays_that_waited_are_sent_singly_up_to_a_limit(
         log(club, "Ada", "Ben")
     clock.deliver()
     assert len(receiver.accepted) == calls
+
+
+def test_tournaments_are_carried_too(club, connect, clock):
+    log(club, "Ada", "Ben")
+    receiver, cup = connect(), Tournament(club=club, name="Cup", format="knockout")
+    create_tournament(cup, [SeatDraft("Ada"), SeatDraft("Ben")], None)
+    clock.deliver()
+    assert receiver.types == ["tournament.created"]
+    assert receiver.accepted[0]["data"]["content"]["name"] == "Cup"
 
 
 def test_a_kind_that_strangers_may_not_see_is_passed_over(club, connect, clock):
