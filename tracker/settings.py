@@ -200,10 +200,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "Attendance": "tracker.tournaments.models.Attendance.values",
         "KindEnum": "tracker.plays.models.Kind.values",
-        "Attendance": "tracker.tournaments.models.Attendance.values",
-        "Kind": "tracker.plays.models.Kind.values",
         "Measure": "tracker.clubs.models.Measure",
-        "Status": "tracker.live.models.Status",
         "TournamentStatus": "tracker.tournaments.progress.Stage.values",
         "StatusEnum": "tracker.live.models.Status",
         "WebhookKind": "tracker.feeds.webhooks.models.Service",

@@ -39,7 +39,8 @@ def furnish(club, owner):
     running.import_file(club, Source(BytesIO(SHEET)), Choices(), owner, "old.csv")
     seated = first_table(club, ["Gus", "Hal", "Ivy"])
     changed = make_tournament(club, ["Gus", "Hal"])
-    recording.delete_play([play_round(changed) for _ in range(2)][0].tables[0].play, owner)
+    earlier, _later = play_round(changed), play_round(changed)
+    recording.delete_play(earlier.tables[0].play, owner)
     return SimpleNamespace(
         cup=make_tournament(club, ["Gus", "Hal"]).pk,
         seated=seated.table.tournament_id,
