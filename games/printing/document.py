@@ -10,7 +10,7 @@ from games.messages import gettext_noop as _
 from games.printing.board_page import draw_board_page, space_radius
 from games.printing.pieces_page import draw_pieces_page
 from games.printing.score_page import draw_score_page
-from games.printing.sheet import PLAIN, Sheet
+from games.printing.sheet import PLAIN, ROBOTO, Sheet
 from games.results import check_player_count
 from games.variants import STANDARD
 
@@ -50,7 +50,9 @@ def printable_score_sheet(paper: str = "a4", translate: Callable[[str], str] = s
 def _blank_sheet(paper: str, translate: Callable[[str], str]) -> Sheet:
     if paper not in PAPERS:
         raise ValueError(f"The paper must be {' or '.join(PAPERS)}, not {paper!r}.")
-    canvas = Canvas(BytesIO(), pagesize=PAPERS[paper], invariant=True, initialFontName=PLAIN)
+    canvas = Canvas(
+        BytesIO(), pagesize=PAPERS[paper], invariant=True, initialFontName=ROBOTO[PLAIN]
+    )
     canvas.setAuthor("Topout")
     canvas.setCreator("Topout")
-    return Sheet(canvas, *PAPERS[paper], translate)
+    return Sheet(canvas, *PAPERS[paper], translate, ROBOTO)

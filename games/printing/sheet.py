@@ -1,8 +1,8 @@
 """The ink, type and simple shapes that every page shares. Lengths are in points."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from math import cos, pi, sin
 from threading import Lock
@@ -29,8 +29,10 @@ INK = "#261d19"
 MUTED = "#6b5d55"
 WHITE = "#ffffff"
 
-PLAIN = "Roboto"
-BOLD = "Roboto-Bold"
+PLAIN = "Helvetica"
+BOLD = "Helvetica-Bold"
+ROBOTO: Mapping[str, str] = {PLAIN: "Roboto", BOLD: "Roboto-Bold"}
+"""The faces of every Topout PDF, since Helvetica lacks Cyrillic and many accents."""
 
 _LEADING = 1.2
 _MARK_DOTS = ((-0.46, -0.42), (0, -0.42), (0.46, -0.42), (-0.23, 0.02), (0.23, 0.02))
@@ -46,8 +48,8 @@ class _SharedFont(TTFont):
             super().addObjects(doc)
 
 
-registerFont(_SharedFont(PLAIN, PLAIN_FILE))
-registerFont(_SharedFont(BOLD, BOLD_FILE))
+registerFont(_SharedFont(ROBOTO[PLAIN], PLAIN_FILE))
+registerFont(_SharedFont(ROBOTO[BOLD], BOLD_FILE))
 
 
 def regular_polygon(sides: int, radius: float, *, corner_up: bool = False) -> list[Point]:
@@ -63,6 +65,8 @@ class Sheet:
     width: float
     height: float
     translate: Callable[[str], str]
+    faces: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """Fonts to draw in place of those that are asked for, such as `ROBOTO`."""
 
     def say(self, wording: str, **values: object) -> str:
         """The wording in the sheet's language, filled with its values."""
@@ -123,7 +127,7 @@ class Sheet:
 
     def width_of(self, words: str, size: float, font: str = PLAIN) -> float:
         """The width that the words would take on one line."""
-        return float(self.canvas.stringWidth(drawable(words), font, size))
+        return float(self.canvas.stringWidth(drawable(words), self._face(font), size))
 
     def text(
         self,
@@ -142,7 +146,7 @@ class Sheet:
         words = drawable(words)
         if room is not None:
             words, size = fitted(words, size, room, partial(self.width_of, font=font))
-        self.canvas.setFont(font, size)
+        self.canvas.setFont(self._face(font), size)
         self.canvas.setFillColor(colour)
         shift = align * self.width_of(words, size, font)
         self.canvas.drawString(start[0] - shift, start[1], words)
@@ -155,7 +159,7 @@ class Sheet:
         self, words: str, start: Point, width: float, size: float, colour: str = INK
     ) -> None:
         """Write the words wrapped to `width`, with the first baseline at `start`."""
-        for row, line in enumerate(simpleSplit(words, PLAIN, size, width)):
+        for row, line in enumerate(simpleSplit(words, self._face(PLAIN), size, width)):
             self.text(line, (start[0], start[1] - row * _LEADING * size), size, colour=colour)
 
     def heading(
@@ -188,6 +192,9 @@ class Sheet:
         """Write the notice at the foot of the page."""
         notice = self.say(_("Topout is not affiliated with the publishers of Can’t Stop."))
         self.text(notice, (self.width / 2, MARGIN + 2), 7, colour=MUTED, align=0.5)
+
+    def _face(self, font: str) -> str:
+        return self.faces.get(font, font)
 
     def _paint(self, fill: str, stroke: str, weight: float) -> dict[str, int]:
         if fill:
