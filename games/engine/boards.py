@@ -4,6 +4,8 @@ A board has a row of eleven heights for each seat, starting with the one to roll
 column is at its top for the owner, and at zero for everyone else.
 """
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -36,7 +38,7 @@ def _describe(top: int, own: int, rival: int) -> list[float]:
     """One seat's standing on one column, given the height of its best rival there."""
     progress = [
         min(max((min(far, top) - (top - own)) / (min(far, top) - near), 0), 1) if near < top else 0
-        for near, far in zip(_STEPS_LEFT, _STEPS_LEFT[1:], strict=False)
+        for near, far in pairwise(_STEPS_LEFT)
     ]
     mine, theirs = own / top, rival / top
     race = [mine * theirs, mine**3 * theirs, mine * theirs**3, (mine * theirs) ** 3]

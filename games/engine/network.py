@@ -13,6 +13,7 @@ from games.variants import MAX_PLAYERS, MIN_PLAYERS
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 PLAYER_COUNTS = range(MIN_PLAYERS, MAX_PLAYERS + 1)
+BEND = 0.25
 
 
 class Network(NamedTuple):
@@ -36,14 +37,19 @@ class Network(NamedTuple):
         return sums
 
     def scores(self, first_sums: Floats) -> Floats:
-        """[seat, board]: the rest of the way, short of the softmax. Overwrites its argument."""
-        hidden = _rectify(first_sums) @ self.second
+        """[seat, board]: the rest of the way, short of the softmax."""
+        hidden = activate(first_sums) @ self.second
         hidden += self.second_bias
-        return self.last.T @ _rectify(hidden).T + self.last_bias[:, None]
+        return self.last.T @ activate(hidden).T + self.last_bias[:, None]
 
 
-def _rectify(sums: Floats) -> Floats:
-    return np.maximum(sums, 0, out=sums)
+def activate(sums: Floats) -> Floats:
+    """x + √(x² + BEND): a rectifier without the corner, which fits smooth chances better."""
+    outputs = np.square(sums)
+    outputs += BEND
+    np.sqrt(outputs, out=outputs)
+    outputs += sums
+    return outputs
 
 
 def softmax(scores: Floats) -> Floats:

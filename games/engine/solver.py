@@ -18,13 +18,13 @@ from games.engine.states import (
     FULL_SUCCESSORS,
     LAYERS,
     NOWHERE,
-    OFFER_CHANCES,
-    OFFER_ROW,
+    OFFERS,
     PAIRS,
     ROLL_CHANCES,
     ROLL_PAIRS,
     SPACES,
     STATE_AT,
+    TRIPLE_OF,
     WIDTH,
     spaces_ahead,
 )
@@ -34,6 +34,11 @@ _MOVE_BITS = (1 << _MOVE_NUMBERS).astype(np.uint16)
 _RANKS = 1 << 26
 """Chances are compared as whole numbers up to this, which leaves low bits to break ties."""
 _STATE_BITS = COUNT.bit_length()
+_MOVE_SETS = np.arange(1 << len(FULL_MOVES))[:, None]
+_OFFER_CHANCES = np.array(
+    [(_MOVE_SETS & offers != 0) @ ROLL_CHANCES.astype(np.float64) for offers in OFFERS], np.float32
+)
+"""[triple of columns, a bit for each of some moves] → the chance that a roll offers any."""
 
 
 class SolvedTurn(NamedTuple):
@@ -96,8 +101,8 @@ class _Solver:
         after = FULL_SUCCESSORS.take(states, axis=1).astype(np.intp)
         ranks = self.ranks.take(after) + _MOVE_NUMBERS
         better = ((ranks > ranks[:, None]) * _MOVE_BITS).sum(axis=1, dtype=np.uint16)
-        offers = OFFER_ROW.take(states) + better
-        played = OFFER_CHANCES.take(offers + _MOVE_BITS) - OFFER_CHANCES.take(offers)
+        offers = TRIPLE_OF.take(states) * len(_MOVE_SETS) + better
+        played = _OFFER_CHANCES.take(offers + _MOVE_BITS) - _OFFER_CHANCES.take(offers)
         gains: Floats = (self.best_gains.take(after, axis=1) * played).sum(axis=1)
         return gains
 

@@ -117,27 +117,24 @@ FULL_SUCCESSORS = _full_successors()
 """[move, full state] → state. A step that a top forbids is left out of its move."""
 
 
-def _offer_chances() -> Floats:
-    move_sets = np.arange(1 << len(FULL_MOVES))
-    chances = np.empty((len(_TRIPLES), len(move_sets)), np.float32)
-    for row, columns in zip(chances, _TRIPLES, strict=True):
-        climber = {column: n for n, column in enumerate(columns.tolist())}
-        moves = [tuple(climber[c] for c in pair if c in climber) for pair in PAIRS.tolist()]
+def _offers() -> Indices:
+    offers = []
+    for columns in _TRIPLES.tolist():
+        moves = [tuple(columns.index(c) for c in pair if c in columns) for pair in PAIRS.tolist()]
         bits = np.array([1 << FULL_MOVES.index(move) if move else 0 for move in moves])
-        offered = np.bitwise_or.reduce(bits[ROLL_PAIRS], axis=1)
-        row[:] = (move_sets[:, None] & offered != 0) @ ROLL_CHANCES.astype(np.float64)
-    return chances.ravel()
+        offers.append(np.bitwise_or.reduce(bits[ROLL_PAIRS], axis=1))
+    return np.array(offers)
 
 
-OFFER_CHANCES = _offer_chances()
-"""[a full state's `OFFER_ROW` + a bit for each of some moves] → the chance that a roll offers
-at least one of them."""
+OFFERS = _offers()
+"""[triple of columns, roll] → a bit for each of the nine moves that the roll offers."""
 
 
-def _offer_rows() -> Indices:
-    rows = np.zeros((WIDTH,) * CLIMBERS, np.intp)
-    rows[tuple(_TRIPLES.T)] = np.arange(len(_TRIPLES)) << len(FULL_MOVES)
-    return np.asarray(rows[tuple(COLUMN_OF[SPACES[:, :FIRST_OPEN]])])
+def _triple_of() -> Indices:
+    numbers = np.zeros((WIDTH,) * CLIMBERS, np.intp)
+    numbers[tuple(_TRIPLES.T)] = np.arange(len(_TRIPLES))
+    return np.asarray(numbers[tuple(COLUMN_OF[SPACES[:, :FIRST_OPEN]])])
 
 
-OFFER_ROW = _offer_rows()
+TRIPLE_OF = _triple_of()
+"""[full state] → the number of its triple of columns."""

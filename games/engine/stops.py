@@ -29,7 +29,7 @@ def value_stops(network: Network, board: Boards, target: int) -> Floats:
     changes, columns = sums - sums[NOWHERE], COLUMN_OF[spaces]
 
     # A block for each space of the middle climber is small enough to stay in the CPU's cache.
-    states, scores = [np.array([BUST])], [network.scores(sums[:1].copy())]
+    states, scores = [np.array([BUST])], [network.scores(sums[:1])]
     for column in np.unique(columns[1:]):
         left, right = columns < column, (columns > column) | (spaces == NOWHERE)
         on_left, on_right = changes[left][:, None], changes[right]

@@ -7,11 +7,13 @@ import numpy as np
 
 from games.board import COLUMNS
 from games.engine.boards import STANDINGS, Boards, Floats, Indices, inputs_of
-from games.engine.network import Network, softmax
+from games.engine.network import BEND, Network, activate, softmax
 from games.engine.scope import TARGETS
 
-FIRST_UNITS, SECOND_UNITS = 128, 32
-BATCH = 512
+FIRST_UNITS, SECOND_UNITS = 96, 32
+BATCH = 256
+DECAY = 0.05
+"""How hard weights are pulled towards zero, for each unit of the learning rate."""
 
 
 class Lessons(NamedTuple):
@@ -31,11 +33,11 @@ def random_network(players: int, random: np.random.Generator) -> Network:
         return random.normal(0, spread, (inputs, outputs)).astype(np.float32)
 
     network = Network(
-        first=noise(players * len(COLUMNS) * STANDINGS.shape[-1], FIRST_UNITS, 0.1),
+        first=noise(players * len(COLUMNS) * STANDINGS.shape[-1], FIRST_UNITS, 0.05),
         first_bias=np.zeros((len(TARGETS), FIRST_UNITS), np.float32),
-        second=noise(FIRST_UNITS, SECOND_UNITS, 0.12),
+        second=noise(FIRST_UNITS, SECOND_UNITS, 0.06),
         second_bias=np.zeros(SECOND_UNITS, np.float32),
-        last=noise(SECOND_UNITS, players, 0.1),
+        last=noise(SECOND_UNITS, players, 0.05),
         last_bias=np.zeros(players, np.float32),
     )
     return _symmetric(network)
@@ -61,12 +63,12 @@ def _symmetric(network: Network) -> Network:
 def gradient(network: Network, lessons: Lessons) -> Network:
     """Of the mean cross-entropy between the lessons' chances and the network's."""
     inputs, targets = inputs_of(lessons.boards), np.eye(len(TARGETS), dtype=np.float32)
-    first = np.maximum(inputs @ network.first + network.first_bias[lessons.targets], 0)
-    second = np.maximum(first @ network.second + network.second_bias, 0)
+    first = activate(inputs @ network.first + network.first_bias[lessons.targets])
+    second = activate(first @ network.second + network.second_bias)
     chances = softmax(network.last.T @ second.T + network.last_bias[:, None]).T
     at_last = (chances - lessons.chances) / len(inputs)
-    at_second = (at_last @ network.last.T) * (second > 0)
-    at_first = (at_second @ network.second.T) * (first > 0)
+    at_second = (at_last @ network.last.T) * _slope(second)
+    at_first = (at_second @ network.second.T) * _slope(first)
     return Network(
         first=inputs.T @ at_first,
         first_bias=targets[lessons.targets].T @ at_first,
@@ -75,6 +77,12 @@ def gradient(network: Network, lessons: Lessons) -> Network:
         last=second.T @ at_last,
         last_bias=at_last.sum(axis=0),
     )
+
+
+def _slope(outputs: Floats) -> Floats:
+    """Of the activation, where it gave these outputs."""
+    squares = np.square(outputs)
+    return 2 * squares / (squares + BEND)
 
 
 def fit(
@@ -93,5 +101,6 @@ def fit(
             # The tiny terms keep a dead unit's averages from sinking into slow denormal numbers.
             mean += 0.1 * (slope - mean) + 1e-20
             square += 0.01 * (slope * slope - square) + 1e-18
+            weights *= 1 - pace * DECAY
             weights -= pace * mean / np.sqrt(square)
     return network
