@@ -6,6 +6,9 @@ from pathlib import Path
 from tracker import environment
 from tracker.site.static_digest import static_digest
 
+# The engine's matrices are small. More threads would only spin, on cores that serve pages.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 PACKAGE = Path(__file__).resolve().parent
 DATA_FOLDER = environment.data_folder()
 SECRET_KEY = environment.secret_key(DATA_FOLDER)
