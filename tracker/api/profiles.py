@@ -75,7 +75,7 @@ class ProfileView(StatisticsView):
         player = find_player(self.club, self.kwargs["pk"])
         asked = {name: selection.data.get(name) for name in selection.filters}
         table = table_of(LeaderboardFilter(asked, club=self.club))
-        context = {"table": table, "placing": placing(table, player)}
+        context: dict[str, Any] = {"table": table, "placing": placing(table, player)}
         context["career"] = career_of(selection, player)
         return ProfileSerializer(profile(selection, player), context=context).data
 

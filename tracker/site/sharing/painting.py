@@ -30,6 +30,7 @@ _MIDDLE = (_LEFT + _RIGHT) / 2
 _WORDS_TOP, _WORDS_BOTTOM = 44, 520
 _TITLE_SIZES = range(64, 23, -4)
 _NOTE_SIZE = 26
+_NOTES_HEIGHT = 210
 _TALLEST_LINE = 96
 
 
@@ -53,11 +54,12 @@ def paint(card: Card) -> bytes:
 def _paint_side(canvas: Canvas, card: Card) -> None:
     canvas.box((0, 0), (_SIDE, HEIGHT), _SIGN)
     for column in COLUMNS:
-        for space in range(HEIGHTS[column]):
-            canvas.disc((25 + 40 * (column - 2), HEIGHT + 190 - 40 * space), 16, _FAINT_SIGN)
-    top = _paint_words(canvas, canvas.wrapped(card.club, 30, _ROOM, True)[:3], _WORDS_TOP, 30, True)
+        for step in range(HEIGHTS[column]):
+            canvas.disc((25 + 40 * (column - 2), HEIGHT + 190 - 40 * step), 16, _FAINT_SIGN)
+    club = canvas.wrapped(card.club, 30, _ROOM, bold=True)
+    top = _paint_words(canvas, _at_most(3, club), _WORDS_TOP, 30, bold=True)
     notes = [line for note in card.notes for line in canvas.wrapped(note, _NOTE_SIZE, _ROOM)]
-    note_size = min(_NOTE_SIZE, 210 / max(len(notes), 1) / LEADING)
+    note_size = min(_NOTE_SIZE, _NOTES_HEIGHT / max(len(notes), 1) / LEADING)
     space = _WORDS_BOTTOM - top - 44 - len(notes) * note_size * LEADING
     title, size = _title_within(canvas, card.title, space)
     top = _paint_words(canvas, title, top + 24, size, True, _CARD)
@@ -74,8 +76,12 @@ def _title_within(canvas: Canvas, title: str, height: float) -> tuple[list[str],
         lines, most = canvas.wrapped(title, size, _ROOM, True), int(height / size / LEADING)
         if len(lines) <= most and " ".join(lines).split() == drawable(title).split():
             return lines, size
-    last = max(min(most, len(lines)) - 1, 0)
-    return [*lines[:last], " ".join(lines[last:])], size
+    return _at_most(max(most, 1), lines), size
+
+
+def _at_most(count: int, lines: list[str]) -> list[str]:
+    """The last takes all that remains, and so is drawn cut short."""
+    return lines if len(lines) <= count else [*lines[: count - 1], " ".join(lines[count - 1 :])]
 
 
 def _paint_words(
