@@ -3,7 +3,8 @@
 Usage: python -m benchmarks.sites [--plays N] [--players N]
 
 The baseline for a whole site is the same figures read a player and a night at a time. For single
-reads it is the leaderboard. First reads follow a write, so that no cache can answer them. Needs Linux.
+reads it is the leaderboard. First reads follow a write, so that no cache can answer them.
+This needs Linux.
 """
 
 import argparse
