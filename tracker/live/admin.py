@@ -12,6 +12,7 @@ from tracker.plays.admin.base import ReadOnlyAdmin
 class EventInline(admin.TabularInline):
     model = LiveEvent
     fields = ["number", "content", "user", "link", "at"]
+    readonly_fields = ["link"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LiveEvent]:
         return super().get_queryset(request).select_related("user", "link").defer("bookmark")
