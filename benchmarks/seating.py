@@ -18,9 +18,9 @@ from games.tournaments.rounds import Outcome, Round, Sitting
 from games.tournaments.scoring import standings
 from games.tournaments.seating import seat_round, table_sizes
 
-Seater = Callable[[Sequence[int], Sequence[Round], Mapping[int, float], int, str], list[list[int]]]
+Seater = Callable[..., list[list[int]]]
 
-FIELDS = [(16, 4), (23, 4), (24, 4), (60, 6), (300, 4), (300, 20), (512, 20)]
+FIELDS = [(12, 4), (16, 4), (20, 4), (23, 4), (24, 4), (60, 6), (300, 4), (300, 20), (512, 20)]
 """Entrants and rounds."""
 
 
@@ -39,6 +39,7 @@ def by_points(
     points: Mapping[int, float],
     size: int,
     seed: str,
+    look_ahead: bool,
 ) -> list[list[int]]:
     """The baseline, which is what a sorted spreadsheet gives."""
     drawn = Random(seed).sample(players, len(players))
@@ -52,7 +53,9 @@ def run(seater: Seater, entrants: int, length: int, seed: int) -> Trial:
     for number in range(length):
         points = {score.player: score.points for score in standings(players, rounds)}
         began = time.process_time()
-        tables = seater(players, rounds, points, 4, f"{seed}:{number}")
+        tables = seater(
+            players, rounds, points, 4, f"{seed}:{number}", look_ahead=number + 1 < length
+        )
         slowest = max(slowest, time.process_time() - began)
         places = [random.sample(range(1, len(table) + 1), len(table)) for table in tables]
         rounds.append([Sitting(t, [*map(Outcome, p)]) for t, p in zip(tables, places, strict=True)])

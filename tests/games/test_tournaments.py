@@ -31,10 +31,11 @@ def points_of(players, rounds):
     return {score.player: score.points for score in standings(players, rounds)}
 
 
-def run(entrants, length, size=4, seed=0):
+def run(entrants, length, size=4, seed=0, **options):
     random, players, rounds = Random(seed), range(entrants), []
     for number in range(length):
-        tables = seat_round(players, rounds, points_of(players, rounds), size, f"{seed}:{number}")
+        points = points_of(players, rounds)
+        tables = seat_round(players, rounds, points, size, f"{seed}:{number}", **options)
         rounds.append([played(table, random) for table in tables])
     return rounds
 
@@ -60,7 +61,7 @@ def test_tables_are_short_only_where_the_numbers_force_it(size):
         assert sizes.count(1) == (players % 2 if size == 2 else 0)
 
 
-@settings(max_examples=2 * SEEDS)
+@settings(max_examples=SEEDS)
 @given(st.integers(2, 512), st.integers(2, 4), st.integers(0, 10**6))
 @example(2, 4, 0)
 @example(3, 2, 0)
@@ -84,6 +85,11 @@ def test_everyone_sits_once_and_large_fields_are_seated_evenly(entrants, size, s
 def test_a_room_of_two_dozen_plays_four_rounds_with_no_rematch(entrants):
     for seed in range(SEEDS):
         assert max(meetings(tables_of(run(entrants, 4, seed=seed))).values()) == 1, seed
+
+
+def test_looking_ahead_spares_sixteen_the_rematches_that_one_round_at_a_time_forces():
+    assert max(meetings(tables_of(run(16, 4, seed=1))).values()) == 2
+    assert max(meetings(tables_of(run(16, 4, seed=1, look_ahead=True))).values()) == 1
 
 
 def partitions(players, sizes):

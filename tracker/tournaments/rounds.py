@@ -35,6 +35,7 @@ def seat_next_round(tournament: Tournament, user: User | None) -> RoundState:
             {row.score.player: row.score.points for row in progress.standings},
             tournament.table_size,
             seed,
+            look_ahead=progress.next_number < (tournament.rounds or 0),
         )
         store_round(tournament, progress.next_number, seating)
         tournament.seated_at = timezone.now()
