@@ -123,11 +123,19 @@ class Table(models.Model):
         ]
 
     def __str__(self) -> str:
+        if self.is_final:
+            return gettext("Final")
         values = {"round": self.round, "table": self.number}
         return gettext("Round %(round)d, table %(table)d") % values
 
     def get_absolute_url(self) -> str:
         return reverse("tournament-table", args=[self.tournament.club.slug, self.pk])
+
+    @property
+    def is_final(self) -> bool:
+        if not self.tournament.is_knockout:
+            return self.round > (self.tournament.rounds or 0)
+        return self.number == 1 and self.tournament.tables.filter(round=self.round).count() == 1
 
 
 class TableSeat(models.Model):

@@ -13,6 +13,7 @@ from games.tournaments.scoring import points_for
 from tracker.clubs.models import Club, Player
 from tracker.plays.models import Play, Seat
 from tracker.plays.tables import SeatedTable
+from tracker.storage.snapshots import snapshot
 from tracker.tournaments.models import Table, TableSeat
 
 
@@ -102,6 +103,7 @@ class RoundState:
         return [table for table in self.tables if table.play]
 
 
+@snapshot()
 def read_tables(tables: QuerySet[Table]) -> list[TableState]:
     """In five queries, however many there are."""
     ids = tables.order_by().values("pk")

@@ -65,6 +65,7 @@ def delete_tournament(request: ClubRequest, club: Club, pk: int) -> HttpResponse
 
 
 @club_view(Role.OWNER)
+@holds_club
 def entrant_list(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     progress = progress_of(tournament := tournament_or_404(club, pk))
     who = EntrantsForm(posted(request), club, (one.player_id for one in progress.entrants))

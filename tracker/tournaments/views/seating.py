@@ -49,6 +49,7 @@ def take_back_round(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
 
 
 @club_view(Role.OWNER)
+@holds_club
 def swap_seats(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     progress = progress_of(tournament := tournament_or_404(club, pk))
     form = SwapForm(posted(request), progress)
@@ -64,6 +65,7 @@ def swap_seats(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
 
 @club_view(Role.OWNER)
 @require_POST
+@holds_club
 def unseat(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     table = table_or_404(club, pk).table
     with errors_as_messages(request):
