@@ -23,7 +23,7 @@ from tracker.plays.drafts import SeatDraft
 from tracker.plays.writing import writing
 from tracker.tournaments import entries, organising, rounds
 from tracker.tournaments.models import Tournament
-from tracker.tournaments.progress import Progress, progress_of, progress_of_each
+from tracker.tournaments.progress import progress_of, progress_of_each
 
 
 class TournamentViewSet(
@@ -37,7 +37,7 @@ class TournamentViewSet(
     def get_queryset(self) -> QuerySet[Tournament]:
         return self.club.tournaments.order_by("-id")
 
-    def paginate_queryset(self, queryset: Any) -> list[Progress]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         return progress_of_each(super().paginate_queryset(queryset) or [])
 
     def retrieve(self, request: Request, **kwargs: Any) -> Response:
