@@ -190,7 +190,7 @@ def test_a_strangers_view_fits_the_schema(furnished, public_club):
 
 def test_a_refusal_for_too_many_requests_fits_the_schema(furnished, settings):
     settings.API_RATE = RateLimit(1, 60)
-    for operation in furnished.operations[:3]:
+    for operation in [one for one in furnished.operations if one.method == "get"][:3]:
         furnished.send(furnished.case(operation))
     assert furnished.statuses == {200: 1, 429: 2}
 
