@@ -99,7 +99,7 @@ class ClubRecordsView(StatisticsView):
     """The best three of each record, the champions, and who holds each trophy."""
 
     serializer_class = ClubRecordsSerializer
-    filterset_class = ClubFilterSet  # type: ignore[assignment]
+    filterset_class = ClubFilterSet
 
     def answer(self, selection: ClubFilterSet) -> Any:
         club = self.club
@@ -115,7 +115,7 @@ class PlayerTrophiesView(StatisticsView):
     """The trophies that a player holds, in the order earned."""
 
     serializer_class = AwardListSerializer
-    filterset_class = ClubFilterSet  # type: ignore[assignment]
+    filterset_class = ClubFilterSet
 
     def answer(self, selection: ClubFilterSet) -> Any:
         player = find_player(self.club, self.kwargs["pk"])

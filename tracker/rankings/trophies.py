@@ -24,7 +24,7 @@ class Win(NamedTuple):
     """A play as its winner saw it."""
 
     target: int
-    count: int | None
+    columns_claimed: int | None
     columns: int
     """As a mask; 0 if they were not recorded."""
     turn: int | None
@@ -119,7 +119,7 @@ _IN_ORDER = [
         "couldnt-stop",
         pgettext_lazy("trophy", "Couldn’t stop"),
         _("Win with more columns than it takes."),
-        lambda win: (win.count or 0) > win.target,
+        lambda win: (win.columns_claimed or 0) > win.target,
     ),
     Trophy(
         "last-on-the-rope",
