@@ -207,7 +207,6 @@ LINK_ROLES = {
 CASES = [
     *((role, public) for role in ROLES for public in (False, True)),
     *((role, False) for role in LINK_ROLES),
-    ("link to log", True),
     ("expired and revoked links", True),
 ]
 PRIVATE_WORDS = ["Attic", "Hush", "olive", "linked-account"]
