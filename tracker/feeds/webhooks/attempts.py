@@ -29,8 +29,8 @@ class Attempt:
     step: Step
     message: Message
 
-    def send(self) -> None:
-        """Uses no database."""
+    def send(self) -> bool:
+        """Returns whether it arrived. Uses no database."""
         began, clock = timezone.now(), time.monotonic()
         reply = transport.post(self.message.url, self.message.headers, self.message.body)
         self._retry_after = reply.retry_after
@@ -42,6 +42,7 @@ class Attempt:
             fault=reply.fault,
             duration_ms=round(1000 * (time.monotonic() - clock)),
         )
+        return self._delivery.succeeded
 
     @transaction.atomic
     def record(self) -> float:
