@@ -96,7 +96,7 @@ class PlayViewSet(ClubView, viewsets.ModelViewSet):
         history.name_the_players(changes)
         for change in changes:
             change.content = completed(change.kind, change.content)
-            change.named_link = change.link
+            change.named_link = change.link  # type: ignore[attr-defined]
         return self.get_paginated_response(ChangeSerializer(changes, many=True).data)
 
     @extend_schema(request=None, responses=RestoredPlaySerializer)
