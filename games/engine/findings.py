@@ -10,7 +10,7 @@ from games.events import Move, Stop
 NEAR_TIE = 0.01
 """Options closer than this are as good as each other, for all that the network can tell."""
 
-ACCURACY_FALL = 4.0
+ACCURACY_FALL = 2.0
 """How fast accuracy falls from 100 as the weighted error grows. It alters nobody's order."""
 
 
