@@ -29,7 +29,7 @@ def analyse(position: Position) -> Analysis:
     if position.phase is Phase.OVER:
         return Analysis(tuple(float(seat == position.seat) for seat in range(position.players)), ())
     options = tuple(Option(choice, chances[position.seat]) for choice, chances in outcomes.items())
-    return Analysis(next(iter(outcomes.values()), None) or after_bust(position), options)
+    return Analysis(next(iter(outcomes.values())) if outcomes else after_bust(position), options)
 
 
 def outcomes_of(position: Position) -> dict[Choice, Chances]:

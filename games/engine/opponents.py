@@ -13,8 +13,8 @@ TIMID_NERVE = (0.3, 0.9)
 """The easy player stops once a roll is expected to lose this many steps: a new whim each time."""
 TIMID_WHIMS = 0.25
 """The share of its moves that it picks at random."""
-BOLD_HOPE = 1.2
-"""The medium player overrates by this factor what rolling on stands to keep and gain."""
+BOLD_DENIAL = 0.45
+"""The share of a roll's risk that the medium player overlooks, unless a column is at stake."""
 BOLD_BLUR = 0.015
 """How far it misjudges the chance after a move."""
 
@@ -49,9 +49,9 @@ def _bold(position: Position, random: Random) -> Choice:
     chances = {option.event: option.win_chance for option in analyse(position).options}
     if position.phase is Phase.MOVE:
         return max(chances, key=lambda move: random.gauss(chances[move], BOLD_BLUR))
-    bust = after_bust(position)[position.seat]
-    hope = 1 if position.topped else BOLD_HOPE
-    return RollAgain() if hope * (chances[RollAgain()] - bust) > chances[Stop()] - bust else Stop()
+    at_stake = chances[Stop()] - after_bust(position)[position.seat]
+    overlooked = 0 if position.topped else BOLD_DENIAL * (bust_chance(position) or 0) * at_stake
+    return RollAgain() if chances[RollAgain()] + overlooked > chances[Stop()] else Stop()
 
 
 def _best(position: Position, random: Random) -> Choice:

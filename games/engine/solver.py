@@ -1,6 +1,7 @@
 """The best play of one turn, worked back from the tops over every state and every roll."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -53,33 +54,28 @@ def solve_turn(board: Boards, stopping: Floats) -> SolvedTurn:
     ahead = spaces_ahead(board)
     states = np.flatnonzero(ahead[SPACES[0]] & ahead[SPACES[1]] & ahead[SPACES[2]])[1:]
     full, still_open = np.split(states, [np.searchsorted(states, FIRST_OPEN)])
-    solver = _Solver(stopping)
+    solver, steps = _Solver(stopping), _steps(board, still_open)
     for layer in _layers(full):
-        solver.settle(full[layer], solver.roll_full(full[layer]))
-    either, other = _open_successors(board, still_open)
+        solver.settle(layer, solver.roll_full(layer))
     for layer in _layers(still_open):
-        solver.settle(still_open[layer], solver.roll_open(either[:, layer], other[:, layer]))
+        solver.settle(layer, solver.roll_open(layer, steps))
     return SolvedTurn(stopping, solver.rolling())
 
 
-def _layers(states: Indices) -> Iterator[slice]:
+def _layers(states: Indices) -> Iterator[Indices]:
     edges = np.unique(np.searchsorted(states, LAYERS)).tolist()
-    return map(slice, edges, edges[1:])
+    return (states[start:end] for start, end in pairwise(edges))
 
 
-def _open_successors(board: Boards, states: Indices) -> tuple[Indices, Indices]:
-    """Twice [pair of sums, state] → state. The two differ where only one sum can be taken."""
-    spaces = SPACES[:, states]
-    is_new = (board < TOPS).all(axis=0) & (COLUMN_OF[spaces, None] != np.arange(WIDTH)).all(axis=0)
-    entries = np.where(is_new, FOOT + board[0] + 1, NOWHERE)
-    entered = STATE_AT[spaces[1, :, None], spaces[2, :, None], entries]
-    step = CLIMB.copy()
-    step[states] = np.where(is_new, entered, CLIMB[states])
-    singles = step[states].T.astype(np.intp)
-    first, second = singles[PAIRS[:, 0]], singles[PAIRS[:, 1]]
-    both = step.take(first * WIDTH + PAIRS[:, 1:])
-    allowed = both != BUST
-    return np.where(allowed, both, first), np.where(allowed, both, second)
+def _steps(board: Boards, open_states: Indices) -> NDArray[np.int32]:
+    """`CLIMB`, with the steps that bring out a new climber on this board."""
+    _, one, other = SPACES[:, open_states, None]
+    entries = (FOOT + board[0] + 1) * (board < TOPS).all(axis=0)
+    columns = np.arange(WIDTH)
+    is_new = (entries != NOWHERE) & (COLUMN_OF[one] != columns) & (COLUMN_OF[other] != columns)
+    steps = CLIMB.copy()
+    steps[open_states] = np.where(is_new, STATE_AT[one, other, entries], CLIMB[open_states])
+    return steps
 
 
 class _Solver:
@@ -103,18 +99,23 @@ class _Solver:
         better = ((ranks > ranks[:, None]) * _MOVE_BITS).sum(axis=1, dtype=np.uint16)
         offers = TRIPLE_OF.take(states) * len(_MOVE_SETS) + better
         played = _OFFER_CHANCES.take(offers + _MOVE_BITS) - _OFFER_CHANCES.take(offers)
-        gains: Floats = (self.best_gains.take(after, axis=1) * played).sum(axis=1)
+        gains: Floats = np.einsum("smn,mn->sn", self.best_gains.take(after, axis=1), played)
         return gains
 
-    def roll_open(self, either: Indices, other: Indices) -> Floats:
-        """With the state in the low bits of its rank, the highest rank names the best move."""
-        one, two = (
-            self.ranks.take(after).astype(np.int64) << _STATE_BITS | after
-            for after in (either, other)
-        )
-        best = np.maximum(one, two)[ROLL_PAIRS.T].max(axis=0) & (1 << _STATE_BITS) - 1
+    def roll_open(self, states: Indices, steps: NDArray[np.int32]) -> Floats:
+        """Each roll offers three pairs of sums. Both steps of a pair are taken if both can be."""
+        singles = steps[states].T.astype(np.intp, order="C")
+        both = steps.take(singles[PAIRS[:, 0]] * WIDTH + PAIRS[:, 1:]).astype(np.intp)
+        one_only = self._named_ranks(singles)[PAIRS.T].max(axis=0)
+        by_pair = np.where(both != BUST, self._named_ranks(both), one_only)
+        best = by_pair[ROLL_PAIRS.T].max(axis=0) & (1 << _STATE_BITS) - 1
         gains: Floats = ROLL_CHANCES @ self.best_gains.take(best, axis=1)
         return gains
+
+    def _named_ranks(self, states: Indices) -> NDArray[np.int64]:
+        """With the state in the low bits of its rank, the highest rank names the best move."""
+        named: NDArray[np.int64] = self.ranks.take(states).astype(np.int64) << _STATE_BITS | states
+        return named
 
     def settle(self, states: Indices, roll_gains: Floats) -> None:
         """Choose between rolling and stopping in each of these states."""
@@ -123,7 +124,7 @@ class _Solver:
         for seat in range(len(best)):
             self.roll_gains[seat][states] = roll_gains[seat]
             self.best_gains[seat][states] = best[seat]
-        self.ranks[states] = ((best[0] + self.bust[0]) * _RANKS).astype(np.int32).clip(1) << 4
+        self.ranks[states] = np.maximum((best[0] + self.bust[0]) * _RANKS, 1).astype(np.int32) << 4
 
     def rolling(self) -> Floats:
         chances = self.roll_gains + self.bust

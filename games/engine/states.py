@@ -66,7 +66,7 @@ def state_of(climbers: Heights) -> int:
 def spaces_ahead(board: Boards) -> NDArray[np.bool_]:
     """For each space, whether a climber can stand there in this turn. `NOWHERE` is one."""
     is_open = (board < TOPS).all(axis=0)
-    ahead: NDArray[np.bool_] = is_open[COLUMN_OF] & (board[0, COLUMN_OF] < HEIGHT_OF)
+    ahead: NDArray[np.bool_] = np.take(is_open, COLUMN_OF) & (board[0, COLUMN_OF] < HEIGHT_OF)
     ahead[NOWHERE] = True
     return ahead
 

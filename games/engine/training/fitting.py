@@ -27,6 +27,9 @@ class Lessons(NamedTuple):
     def join(cls, parts: Sequence[Self]) -> Self:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
+    def pick(self, rows: Indices | slice) -> "Lessons":
+        return Lessons(self.boards[rows], self.targets[rows], self.chances[rows])
+
 
 def random_network(players: int, random: np.random.Generator) -> Network:
     def noise(inputs: int, outputs: int, spread: float) -> Floats:
@@ -82,7 +85,8 @@ def gradient(network: Network, lessons: Lessons) -> Network:
 def _slope(outputs: Floats) -> Floats:
     """Of the activation, where it gave these outputs."""
     squares = np.square(outputs)
-    return 2 * squares / (squares + BEND)
+    slopes: Floats = 2 * squares / (squares + BEND)
+    return slopes
 
 
 def fit(
@@ -93,7 +97,7 @@ def fit(
     means, squares = ([np.zeros_like(weights) for weights in network] for _ in range(2))
     for batch in range(1, batches + 1):
         picked = random.integers(len(lessons.boards), size=BATCH)
-        slopes = gradient(network, Lessons(*(part.take(picked, axis=0) for part in lessons)))
+        slopes = gradient(network, lessons.pick(picked))
         pace = rate * min(batch / 50, 1) * (1 - batch / (batches + 1)) * (1 - 0.99**batch) ** 0.5
         for weights, slope, mean, square in zip(
             network, _symmetric(slopes), means, squares, strict=True

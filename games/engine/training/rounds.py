@@ -1,4 +1,4 @@
-"""Rounds of self-play and fitting. Each piece of work has its own seed, so threads alter nothing."""
+"""Rounds of self-play and fitting. Each job has its own seed, so threads alter nothing."""
 
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
@@ -114,7 +114,7 @@ def _refit(network: Network, rounds: list[Lessons], seed: list[int]) -> Network:
     every = Lessons.join(rounds)
     fresh = len(rounds[-1].boards)
     kept = max(fresh, ceil(REMEMBERED * len(every.boards)))
-    lessons = Lessons(*(part[-kept:] for part in every))
+    lessons = every.pick(slice(-kept, None))
     return fit(network, lessons, ceil(PASSES * fresh / BATCH), RATE, np.random.default_rng(seed))
 
 
