@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from games.position import Position
 from games.variants import MAX_PLAYERS
+from tracker.clubs.guests import shown_name
 from tracker.clubs.models import Player
-from tracker.clubs.stand_ins import shown_name
 from tracker.live.models import LiveGame
 from tracker.plays.board import Board, claims_board
 from tracker.plays.models import Play, Seat

@@ -18,8 +18,8 @@ from games.events import ClaimsOnly
 from games.logbook import Entry, Logbook, read_entry
 from games.position import Position
 from games.turns import apply
+from tracker.clubs.guests import shown_name
 from tracker.clubs.models import AccessLink, Club, Player
-from tracker.clubs.stand_ins import shown_name
 from tracker.live.names import distinct_names
 from tracker.plays.models import Play, Variant
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from games.position import Position
+from tracker.clubs.guests import shown_name
 from tracker.clubs.models import Player
-from tracker.clubs.stand_ins import shown_name
 from tracker.live.models import LiveGame, Status
 from tracker.plays.models import Seat
 

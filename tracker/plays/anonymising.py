@@ -10,8 +10,8 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
+from tracker.clubs.guests import GUEST
 from tracker.clubs.models import Player
-from tracker.clubs.stand_ins import GUEST
 from tracker.clubs.text import is_anonymous, name_key
 from tracker.plays.contents import player_content
 from tracker.plays.drafts import TEXTS

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.board import COLUMNS
 from games.variants import MAX_PLAYERS, STANDARD, VARIANTS
-from tracker.clubs.stand_ins import stored_guest_name
+from tracker.clubs.guests import stored_guest_name
 from tracker.clubs.submitting import errors_by_field
 from tracker.clubs.text import NAME_LENGTH, name_key
 from tracker.plays.drafts import FACTS, PlayDraft, SeatDraft

@@ -18,8 +18,8 @@ from games import variants
 from games.board import COLUMNS, from_mask, to_mask
 from games.results import Finish
 from games.variants import MAX_PLAYERS, MIN_PLAYERS, STANDARD
+from tracker.clubs.guests import shown_name
 from tracker.clubs.models import AccessLink, Club, Player
-from tracker.clubs.stand_ins import shown_name
 
 EARLIEST_DATE = date(1980, 1, 1)
 LOCATION_LENGTH = 120

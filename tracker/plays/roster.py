@@ -6,8 +6,8 @@ from django.db.models import Q
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
+from tracker.clubs.guests import GUEST
 from tracker.clubs.models import Club, Player
-from tracker.clubs.stand_ins import GUEST
 from tracker.clubs.text import NAME_LENGTH, clean_line, clean_name, name_key, refusal, spelling_key
 from tracker.plays.drafts import SeatDraft
 from tracker.plays.models import Seat

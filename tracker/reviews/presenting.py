@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from games.engine.findings import GameReview
 from games.logbook import Step
-from tracker.clubs.stand_ins import shown_name
+from tracker.clubs.guests import shown_name
 from tracker.reviews.charts import ChanceChart, Swing, swing
 from tracker.reviews.moments import SecondTry, TurningPoint
 from tracker.reviews.wording import seat_in_words

@@ -11,8 +11,8 @@ from django.utils.safestring import SafeString
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
+from tracker.clubs.guests import shown_name
 from tracker.clubs.models import Club
-from tracker.clubs.stand_ins import shown_name
 from tracker.plays.models import Play
 from tracker.rankings.rating.updating import is_behind
 from tracker.rankings.rounding import percentage, rounded

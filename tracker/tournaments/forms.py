@@ -8,8 +8,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from tracker.clubs.guests import shown_name
 from tracker.clubs.models import Club, Player
-from tracker.clubs.stand_ins import shown_name
 from tracker.clubs.text import name_key
 from tracker.once.stale import StaleCheckedForm
 from tracker.plays.drafts import SeatDraft

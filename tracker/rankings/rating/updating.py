@@ -102,8 +102,9 @@ def _work_off(club: Club) -> None:
         if not (entries := list(club.backlog.all())):
             return
         since = min(Moment(one.played_on, one.position) for one in entries)
-        listed = [one.plays for one in entries]
-        revision = Revision(club, since, None if None in listed else set().union(*listed))
+        listed = [one.plays for one in entries if one.plays is not None]
+        plays = set().union(*listed) if len(listed) == len(entries) else None
+        revision = Revision(club, since, plays)
     revision.stage()
     with transaction.atomic():
         removed, _kinds = club.backlog.filter(pk__in=[one.pk for one in entries]).delete()

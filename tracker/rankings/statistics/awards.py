@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.board import COLUMNS
+from tracker.clubs.guests import shown_name
 from tracker.clubs.models import Club, Player
-from tracker.clubs.stand_ins import shown_name
 from tracker.plays.models import Play
 from tracker.rankings.filters import Selection
 from tracker.rankings.models import Award, Standing

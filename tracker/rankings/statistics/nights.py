@@ -11,7 +11,7 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from tracker.clubs.stand_ins import shown_name
+from tracker.clubs.guests import shown_name
 from tracker.clubs.text import name_key, sort_key
 from tracker.rankings.filters import Selection
 from tracker.rankings.models import RatedSeat

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Subquery
 from django.utils.translation import gettext as _
 
+from tracker.clubs.guests import shown_name
 from tracker.clubs.models import Club
-from tracker.clubs.stand_ins import shown_name
 from tracker.rankings.method import BASE_RATING, NEWCOMER, POINTS, PROVISIONAL_PLAYS, rating_of
 from tracker.rankings.models import RatedSeat, Standing
 from tracker.rankings.rounding import rounded

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from tracker.clubs.guests import shown_name
 from tracker.clubs.models import Measure, Player
-from tracker.clubs.stand_ins import shown_name
 from tracker.rankings.filters import LeaderboardFilter, Selection
 from tracker.rankings.leaderboard import Row, table_of
 from tracker.rankings.rating.tallies import Score
