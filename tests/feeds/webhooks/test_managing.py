@@ -8,6 +8,7 @@ import pytest
 from tests.factories import log
 from tests.feeds.webhooks.receivers import REPLY_BODY, Discord, Slack
 from tests.once.browsing import Browser, notices
+from tracker.feeds.webhooks import managing
 from tracker.security.logs import RedactingFormatter
 
 pytestmark = pytest.mark.either_database
@@ -66,6 +67,32 @@ def test_a_club_has_up_to_ten(club, api, web):
     assert "up to 10 webhooks" in replies[-1].json()["detail"]
     assert "up to 10 webhooks" in web.post(PAGE, body).text
     assert club.webhooks.count() == 10
+
+
+def test_a_chat_is_connected_once_but_a_program_may_be_twice(club, api):
+    for kind, status in (("slack", 400), ("json", 201)):
+        body = {"url": f"https://site.test/{kind}", "kind": kind}
+        first, again = api.post(API, body), api.post(API, body)
+        assert (first.status_code, again.status_code) == (201, status)
+        assert ("already_connected" in again.text) == (kind == "slack")
+
+
+def test_the_list_tells_programs_on_one_host_apart(club, web):
+    for path in ("site", "bot"):
+        managing.add_webhook(club, f"https://site.test/{path}", "json")
+    assert re.findall(r"https://site.test/(\w+)", web.get(PAGE).text) == ["site", "bot"]
+
+
+def test_the_admin_resumes_all_that_can_be_and_names_the_rest(club, admin_client):
+    deleted, paused = (
+        managing.add_webhook(club, f"https://{kind}.test/", kind) for kind in ("discord", "json")
+    )
+    club.webhooks.filter(pk=deleted.pk).update(state="gone")
+    managing.pause_all()
+    chosen = {"action": "resume_webhooks", "_selected_action": [deleted.pk, paused.pk]}
+    reply = admin_client.post("/admin/webhooks/webhook/", chosen, follow=True)
+    assert [webhook.state for webhook in club.webhooks.all()] == ["gone", "active"]
+    assert "Crag, Discord at discord.test: Discord has deleted" in reply.text
 
 
 def test_the_page_shows_a_secret_once_even_if_the_form_is_sent_twice(club, owner):

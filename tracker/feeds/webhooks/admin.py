@@ -1,6 +1,7 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
@@ -59,6 +60,14 @@ class WebhookAdmin(ClubDataAdmin):
 
     @admin.action(description=_("Resume the selected webhooks"), permissions=["resume"])
     def resume_webhooks(self, request: HttpRequest, queryset: QuerySet[Webhook]) -> None:
-        with self.all_or_nothing(request):
-            for webhook in queryset:
+        """After a restore all are selected, and one that cannot go on must not hold up the rest."""
+        refusals = []
+        for webhook in queryset:
+            try:
                 managing.resume(webhook)
+            except ValidationError as refusal:
+                refusals.append(f"{webhook.club}, {webhook}: {refusal.message}")
+        if len(refusals) < len(queryset):
+            self.message_user(request, _("Done."), messages.SUCCESS)
+        for text in refusals:
+            self.message_user(request, text, messages.ERROR)

@@ -38,6 +38,10 @@ def add_webhook(club: Club, url: str, kind: str) -> Webhook:
     webhook = Webhook(club=club, url=clean_url(url), kind=Service(kind))
     _check_service(webhook)
     lock_club(club)
+    # A program may be added again, since that is how its secret is changed.
+    if webhook.is_chat and club.webhooks.filter(kind=webhook.kind, url=webhook.url).exists():
+        message = _("That chat is already connected. Every post would appear twice.")
+        raise refusal("url", "already_connected", message)
     if club.webhooks.count() >= MOST_WEBHOOKS:
         message = _("A club can have up to %(limit)d webhooks. Remove one first.")
         raise ValidationError(message, code="too_many", params={"limit": MOST_WEBHOOKS})
