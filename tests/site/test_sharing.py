@@ -92,6 +92,12 @@ def test_long_names_stay_in_the_picture_and_off_each_other(club, web, drawn):
             assert max(gaps) >= 0, (words, others)
 
 
+def test_a_double_name_is_broken_at_its_hyphen_rather_than_shrunk(club, web, drawn):
+    log(club, name := "Ζωή Παπαδοπούλου-Κωνσταντινίδου", "Ben")
+    web.get(f"{player(club, name).get_absolute_url()}picture.png")
+    assert {"Παπαδοπούλου-", "Κωνσταντινίδου"} <= {words.split()[-1] for words, _box in drawn}
+
+
 def test_a_picture_of_nothing_says_so(club, web, drawn):
     log(club, "Ada", SeatDraft("Gus", guest=True), rated=False)
     assert web.get(f"{NIGHT}picture.png").status_code == 200

@@ -1,5 +1,6 @@
 """The shapes and type that pictures are made of. Lengths are in pixels of the finished picture."""
 
+import re
 import textwrap
 from collections.abc import Iterable
 from functools import partial
@@ -70,7 +71,7 @@ class Canvas:
         return width
 
     def wrapped(self, words: str, size: float, room: float, bold: bool = False) -> list[str]:
-        """Lines that fit the room. A word that is longer by itself is broken."""
+        """Lines that fit the room. A word that is longer by itself is broken, best at a hyphen."""
         lines = [""]
         for word in drawable(words).split():
             if self.width_of(joined := f"{lines[-1]} {word}".strip(), size, bold) <= room:
@@ -80,6 +81,9 @@ class Canvas:
         return [line for line in lines if line]
 
     def _broken(self, word: str, size: float, room: float, bold: bool) -> list[str]:
+        halves = pieces(word)
+        if all(self.width_of(half, size, bold) <= room for half in halves):
+            return halves
         for letters in range(len(word), 1, -1):
             parts = textwrap.wrap(word, letters)
             if all(self.width_of(part, size, bold) <= room for part in parts):
@@ -91,6 +95,11 @@ class Canvas:
             file = BOLD_FILE if bold else PLAIN_FILE
             self._fonts[size, bold] = ImageFont.truetype(file, size * _FINENESS)
         return self._fonts[size, bold]
+
+
+def pieces(words: str) -> list[str]:
+    """What lies between the places where a line may end: spaces, and after hyphens."""
+    return re.findall(r"[^\s-]+-*|-+", words)
 
 
 def _fine(points: Iterable[Point]) -> list[Point]:

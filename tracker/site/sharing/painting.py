@@ -9,7 +9,7 @@ from games.geometry import Point
 from games.lettering import drawable
 from tracker.rankings.statistics.charts import RatingChart
 from tracker.rankings.statistics.profiles import CurvePoint
-from tracker.site.sharing.canvas import LEADING, Canvas
+from tracker.site.sharing.canvas import LEADING, Canvas, pieces
 from tracker.site.sharing.cards import Card, Figure, Line
 from tracker.web.formats import written_date
 
@@ -74,7 +74,7 @@ def _title_within(canvas: Canvas, title: str, height: float) -> tuple[list[str],
     """The largest type at which it fits with its words whole, or else the smallest."""
     for size in _TITLE_SIZES:
         lines, most = canvas.wrapped(title, size, _ROOM, True), int(height / size / LEADING)
-        if len(lines) <= most and " ".join(lines).split() == drawable(title).split():
+        if len(lines) <= most and pieces(" ".join(lines)) == pieces(drawable(title)):
             return lines, size
     return _at_most(max(most, 1), lines), size
 
