@@ -6,6 +6,7 @@ A private club needs TOPOUT_TOKEN in the environment, and --listen needs TOPOUT_
 import argparse
 import logging
 import os
+import re
 import sys
 from functools import partial
 from pathlib import Path
@@ -25,10 +26,10 @@ rebuild = partial(build, Api(options.url, os.environ.get("TOPOUT_TOKEN", "")), o
 try:
     if options.listen is None:
         rebuild()
-    elif secret := os.environ.get("TOPOUT_WEBHOOK_SECRET"):
+    elif re.fullmatch(r"whsec_\S+", secret := os.environ.get("TOPOUT_WEBHOOK_SECRET", "")):
         listen(options.listen, secret, options.folder, rebuild)
     else:
-        parser.error("--listen needs the webhook's secret in TOPOUT_WEBHOOK_SECRET")
+        parser.error("--listen needs the webhook's secret, whsec_…, in TOPOUT_WEBHOOK_SECRET")
 except (OSError, ValueError) as error:
     sys.exit(f"The site of {options.url} was not built: {error}")
 except KeyboardInterrupt:

@@ -29,14 +29,17 @@ def listen(port: int, secret: str, folder: Path, rebuild: Callable[[], bool]) ->
                 body = self.rfile.read(min(max(length, 0), LARGEST_BODY))
                 webhook.verify(body, dict(self.headers))
             except (WebhookVerificationError, ValueError):
-                self.send_error(HTTPStatus.UNAUTHORIZED)
+                self.send_error(HTTPStatus.UNAUTHORIZED, "Not signed with TOPOUT_WEBHOOK_SECRET")
                 return
             # What changed does not matter, so a repeat is harmless and a burst is one build.
             is_stale.set()
             self.send_response(HTTPStatus.NO_CONTENT)
             self.end_headers()
 
-    server = ThreadingHTTPServer(("127.0.0.1", port), partial(Handler, directory=folder))
+    try:
+        server = ThreadingHTTPServer(("127.0.0.1", port), partial(Handler, directory=folder))
+    except (OSError, OverflowError) as error:
+        raise OSError(f"Cannot listen on port {port}: {error}") from error
     Thread(target=server.serve_forever, daemon=True).start()
     logging.info("Serving the site, and taking webhooks, at http://127.0.0.1:%d/", port)
     is_stale.set()

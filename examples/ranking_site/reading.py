@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
+from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
@@ -12,6 +13,11 @@ Json = dict[str, Any]
 
 PAGE = 500
 NIGHTS = 6
+ADDRESS = "The address must end in /api/v1/clubs/CLUB/."
+ADVICE = {
+    401: "TOPOUT_TOKEN is wrong, or was revoked.",
+    404: f"{ADDRESS} A private club also needs a member's token in TOPOUT_TOKEN.",
+}
 
 
 @dataclass(frozen=True)
@@ -33,8 +39,14 @@ class Api:
         headers = {"Prefer": "handling=strict"}  # a misspelt filter is then an error
         if self.token:
             headers["Authorization"] = f"Bearer {self.token}"
-        with urlopen(Request(url, headers=headers), timeout=60) as reply:
-            document: Json = json.load(reply)
+        try:
+            with urlopen(Request(url, headers=headers), timeout=60) as reply:
+                document: Json = json.load(reply)
+        except HTTPError as error:
+            error.close()
+            raise OSError(f"{error}. {ADVICE.get(error.code, '')}".strip()) from error
+        except json.JSONDecodeError as error:
+            raise OSError(f"The reply is not JSON. {ADDRESS}") from error
         return document
 
 

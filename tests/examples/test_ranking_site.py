@@ -7,6 +7,7 @@ from datetime import timedelta
 from io import BytesIO
 from pathlib import Path
 from random import Random
+from urllib.error import HTTPError
 
 import pytest
 
@@ -85,6 +86,20 @@ def test_names_stay_text_and_no_link_or_page_is_left_over(club, built, tmp_path)
         assert [text in html for text in ("&lt;b&gt;Ada", "<b>Ada", "Typo")] == [True, False, False]
         for link in re.findall(r'href="(?!data:)([^"]+)"', html):
             assert (page.parent / link).is_file(), link
+
+
+@pytest.mark.parametrize(
+    ("status", "advice"), [(200, "/api/v1/clubs/"), (401, "revoked"), (404, "private club")]
+)
+def test_a_wrong_address_or_token_is_explained(monkeypatch, tmp_path, status, advice):
+    def answer(request, timeout):
+        if status != 200:
+            raise HTTPError(request.full_url, status, "Refused", {}, BytesIO())
+        return BytesIO(b"<!doctype html>")
+
+    monkeypatch.setattr(reading, "urlopen", answer)
+    with pytest.raises(OSError, match=advice):
+        build(reading.Api("http://testserver/c/crag/"), tmp_path)
 
 
 def test_the_site_of_a_private_club_follows_its_webhook(installation, tmp_path):
