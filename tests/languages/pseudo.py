@@ -3,8 +3,11 @@
 import re
 from contextlib import contextmanager
 from html.parser import HTMLParser
+from pathlib import Path
 from unittest import mock
 
+import polib
+from django.contrib import admin, auth
 from django.core.cache import cache
 from django.utils.translation import trans_real
 
@@ -17,13 +20,20 @@ NOT_PROSE = {"script", "style", "code", "pre", "kbd", "textarea"}
 _INNERMOST = re.compile(r"⟦[^⟦⟧]*⟧")
 
 
+def marked_by_django():
+    """Its own German lacks a few of these."""
+    paths = (Path(app.__file__).parent / "locale/en/LC_MESSAGES/django.po" for app in (admin, auth))
+    return {entry.msgid for path in paths for entry in polib.pofile(path)}
+
+
 @contextmanager
 def bracketed():
+    djangos = marked_by_django()
     german = trans_real.translation("de")
     one, many = german.gettext, german.ngettext
 
     def gettext(text):
-        is_known = text in german._catalog or (text, 0) in german._catalog
+        is_known = text in djangos or text in german._catalog or (text, 0) in german._catalog
         return f"⟦{one(text)}⟧" if is_known else text
 
     def ngettext(text, plural, number):
@@ -46,7 +56,8 @@ class Page(HTMLParser):
 
     def __init__(self, html):
         super().__init__()
-        self.texts, self.labels, self.figures, self.links, self._inside = [], [], [], [], None
+        self.texts, self.labels, self.figures, self.links = [], [], [], []
+        self._unread = []  # the element that is no prose, and those of its kind inside it
         self.feed(html)
 
     @property
@@ -55,8 +66,9 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         attributes = {name: value or "" for name, value in attributes}
-        if tag in NOT_PROSE:
-            self._inside = self._inside or tag
+        is_unread = tag in NOT_PROSE or "hidden" in attributes.get("class", "").split()
+        if tag in self._unread or (is_unread and not self._unread and tag != "input"):
+            self._unread.append(tag)
         if tag == "a" and "href" in attributes:
             self.links.append(attributes["href"])
         machine_value = tag in ("progress", "meter") or attributes.get("type") in ("date", "range")
@@ -67,9 +79,9 @@ class Page(HTMLParser):
                 self.figures.append((tag, name, value))
 
     def handle_endtag(self, tag):
-        if tag == self._inside:
-            self._inside = None
+        if tag in self._unread:
+            self._unread.pop()
 
     def handle_data(self, data):
-        if not self._inside:
+        if not self._unread:
             self.texts.append(data)

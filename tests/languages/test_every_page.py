@@ -16,7 +16,7 @@ from tests.clubs import test_every_route as every_route
 from tests.factories import log, make_club, player
 from tests.languages.pseudo import Page, bracketed, outside_brackets
 from tests.releases import sample
-from tracker.clubs.zones import time_zones
+from tracker.clubs.zones import cities, time_zones
 from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.players import anonymise_player
 from tracker.plays.recording import record_play
@@ -27,8 +27,14 @@ pytestmark = [pytest.mark.slow, pytest.mark.either_database]
 EVERY_ONE_OF = {"play": 6, "player": 2, "live-game": 3, "night": 3}
 THE_SAME_EVERYWHERE = """
     Topout Can Stop API CSV JSON XML PDF UTC BG Stats BoardGameGeek Discord Slack Django ID UUID
-    MB ms http https testserver
+    MB ms http https testserver bgsplay
 """
+STORED_OR_DJANGOS = {
+    *("standard", "jumping", "forced", "move", "four", "five", "columns"),  # variants' slugs
+    *("type", "roll", "dice", "stop", "play", "created"),  # events
+    *("True", "False", "Group", "group", "User", "permissions", "groups", "object"),
+    *("relationship", "relationships", "Search", "Once"),
+}
 # What people typed, as opposed to what Topout stores in words of its own.
 TYPED = {"name", "label", "username", "notes", "location", "slug", "file_name", "url", "host"}
 WORD = re.compile(r"[^\W\d_]{2,}")
@@ -73,7 +79,8 @@ def crawl(client, starts):
 
 
 def words_needing_no_translation():
-    texts = [THE_SAME_EVERYWHERE, *time_zones(), *(name for _code, name in settings.LANGUAGES)]
+    texts = [THE_SAME_EVERYWHERE, *(name for _code, name in settings.LANGUAGES)]
+    texts += [*time_zones(), *cities().values()]
     for model in apps.get_models():
         if model._meta.label != "plays.Variant":
             for field in model._meta.fields:
@@ -90,9 +97,13 @@ def test_no_page_has_unmarked_text_or_a_comma_in_a_figure_for_machines(db):
     known = words_needing_no_translation()
     with bracketed():
         for address, original in english.items():
+            if resolve(urlsplit(address).path).url_name == "auth_user_password_change":
+                continue  # all Django's, and partly missing from its German
             page = Page(client.get(address, headers={"Accept-Language": "de"}).text)
             unmarked = set(WORD.findall(outside_brackets(page.prose))) - known
-            if not address.startswith("/admin/"):  # which shows what is stored
+            if address.startswith("/admin/"):  # which shows what is stored
+                unmarked -= STORED_OR_DJANGOS
+            else:
                 unmarked |= set(GUEST.findall(page.prose))
             if unmarked:
                 faults.append(f"{address} says {' '.join(sorted(unmarked))}")

@@ -36,6 +36,7 @@ KEPT = (
     *(f"tracker.clubs.{name}" for name in ("membership", "tokens")),
     *(f"tracker.exchange.{name}" for name in ("formats", "reading")),
 )
+KEPT_OF_THE_ENGINE = ("analysis", "findings", "opponents", "review", "scope")
 BOUNDS = {
     "minimum": "min",
     "minLength": "min",
@@ -55,6 +56,8 @@ def word(value):
 
 
 def is_kept(module):
+    if module.startswith("games.engine."):
+        return module.removeprefix("games.engine.") in KEPT_OF_THE_ENGINE
     return module in KEPT or module.partition(".")[0] == "games" or module.endswith(".models")
 
 

@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 class ClubsConfig(AppConfig):
     name = "tracker.clubs"
+    verbose_name = _("Clubs")
 
     def ready(self) -> None:
         from tracker.backups.restoring import restored

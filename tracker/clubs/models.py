@@ -129,6 +129,8 @@ class Club(models.Model):
 
     class Meta:
         ordering = ["sort_key", "id"]
+        verbose_name = _("club")
+        verbose_name_plural = _("clubs")
 
     def __str__(self) -> str:
         return self.name
@@ -162,16 +164,20 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
 
 class Membership(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="memberships")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships", verbose_name=_("user")
+    )
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.MEMBER)
 
     objects = MembershipQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["club", "user"], name="one_membership")]
+        verbose_name = _("membership")
+        verbose_name_plural = _("memberships")
 
     def __str__(self) -> str:
-        return f"{self.user} in {self.club}"
+        return _("%(user)s in %(club)s") % {"user": self.user, "club": self.club}
 
 
 class PlayerQuerySet(models.QuerySet["Player"]):
@@ -190,7 +196,7 @@ class PresentPlayerManager(models.Manager["Player"]):
 class Player(models.Model):
     """A name in a club. A play can add one; `tracker.plays.players` changes and merges them."""
 
-    club = models.ForeignKey(Club, models.CASCADE, related_name="players")
+    club = models.ForeignKey(Club, models.CASCADE, related_name="players", verbose_name=_("club"))
     uuid = models.UUIDField(default=uuid4, editable=False)
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     name_key = KeyField(derive=name_key)
@@ -233,6 +239,8 @@ class Player(models.Model):
             models.UniqueConstraint(fields=["club", "uuid"], name="one_player_per_uuid"),
             models.UniqueConstraint(fields=["club", "user"], name="one_player_per_account"),
         ]
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
 
     def __str__(self) -> str:
         return self.name
@@ -305,19 +313,30 @@ class AccessLinkQuerySet(models.QuerySet["AccessLink"]):
 class AccessLink(models.Model):
     """Lets its holders in without an account. `tracker.clubs.access_links` makes and ends them."""
 
-    club = models.ForeignKey(Club, models.CASCADE, related_name="access_links")
+    club = models.ForeignKey(
+        Club, models.CASCADE, related_name="access_links", verbose_name=_("club")
+    )
     access = models.CharField(_("access"), max_length=10, choices=LinkAccess)
     table = models.PositiveBigIntegerField(_("tournament table"), null=True, editable=False)
     label = models.CharField(_("label"), max_length=NAME_LENGTH, blank=True)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_by = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="+"
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="+",
+        verbose_name=_("made by"),
     )
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     expires_at = models.DateTimeField(_("expires"))
     revoked_at = models.DateTimeField(_("revoked"), null=True, editable=False)
 
     objects = AccessLinkQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("access link")
+        verbose_name_plural = _("access links")
 
     def __str__(self) -> str:
         if self.label:
@@ -343,7 +362,9 @@ class AccessLink(models.Model):
 class Token(models.Model):
     """An API token. Only a digest of the secret is kept."""
 
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tokens")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="tokens", verbose_name=_("user")
+    )
     label = models.CharField(_("what it is for"), max_length=NAME_LENGTH, blank=True)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     read_only = models.BooleanField(_("read-only"), default=False)
@@ -352,5 +373,9 @@ class Token(models.Model):
     )
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
+    class Meta:
+        verbose_name = _("token")
+        verbose_name_plural = _("tokens")
+
     def __str__(self) -> str:
-        return self.label or f"Token {self.pk}"
+        return self.label or _("Token %(id)s") % {"id": self.pk}

@@ -1,8 +1,10 @@
 from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
 
 
 class ExchangeConfig(AppConfig):
     name = "tracker.exchange"
+    verbose_name = _("Imports")
 
     def ready(self) -> None:
         from tracker.exchange.anonymising import forget_person

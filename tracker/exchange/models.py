@@ -37,9 +37,11 @@ class Upload(models.Model):
 
 
 class Import(models.Model):
-    club = models.ForeignKey(Club, models.CASCADE, related_name="imports")
+    club = models.ForeignKey(Club, models.CASCADE, related_name="imports", verbose_name=_("club"))
     file_name = models.CharField(_("file"), max_length=FILE_NAME_LENGTH)
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, verbose_name=_("user")
+    )
     at = models.DateTimeField(_("time"), default=timezone.now)
     added = models.PositiveIntegerField(_("plays added"), default=0)
     made = models.JSONField(default=dict, help_text="Ids of its players, seasons and live games.")
@@ -49,6 +51,10 @@ class Import(models.Model):
     corrected = models.PositiveIntegerField(_("plays corrected"), default=0)
     answers = models.JSONField(default=dict, help_text="How its sheet was read, for the next.")
     is_undone = models.BooleanField(_("undone"), default=False)
+
+    class Meta:
+        verbose_name = _("import")
+        verbose_name_plural = _("imports")
 
     def __str__(self) -> str:
         return self.file_name

@@ -1,8 +1,10 @@
 from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
 
 
 class LiveConfig(AppConfig):
     name = "tracker.live"
+    verbose_name = _("Live games")
 
     def ready(self) -> None:
         from tracker.live.anonymising import forget_accounts, trace_guests

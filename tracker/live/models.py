@@ -60,20 +60,26 @@ class LiveGameQuerySet(models.QuerySet["LiveGame"]):
 
 
 class LiveGame(models.Model):
-    club = models.ForeignKey(Club, models.CASCADE, related_name="live_games", db_index=False)
+    club = models.ForeignKey(
+        Club, models.CASCADE, related_name="live_games", db_index=False, verbose_name=_("club")
+    )
     uuid = models.UUIDField(default=uuid4, editable=False)
     variant = models.ForeignKey(Variant, models.PROTECT, db_index=False, verbose_name=_("variant"))
     mode = models.CharField(_("mode"), max_length=10, choices=Mode)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PLAYING)
     played_on = models.DateField(_("date"))
     started_at = models.DateTimeField(_("start"), null=True)
-    version = models.PositiveIntegerField(default=1, help_text=_("One more than its events."))
+    version = models.PositiveIntegerField(
+        _("version"), default=1, help_text=_("One more than its events.")
+    )
     hide_odds = models.BooleanField(_("hide the odds"), default=False)
     hide_sums = models.BooleanField(_("hide the sums"), default=False)
     rated = models.BooleanField(_("rated"), default=True)
     table = models.PositiveBigIntegerField(_("tournament table"), null=True)
     # Kept when the winning stop is undone, so that winning again brings the same play back.
-    play = models.OneToOneField(Play, models.CASCADE, null=True, related_name="live_game")
+    play = models.OneToOneField(
+        Play, models.CASCADE, null=True, related_name="live_game", verbose_name=_("play")
+    )
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
     # The access link through which it was started.
     link = models.ForeignKey(
@@ -93,6 +99,8 @@ class LiveGame(models.Model):
             models.Index(fields=["link"], condition=Q(link__isnull=False), name="games_by_link"),
         ]
         constraints = [models.UniqueConstraint(fields=["uuid", "club"], name="one_game_per_uuid")]
+        verbose_name = _("live game")
+        verbose_name_plural = _("live games")
 
     def __str__(self) -> str:
         return gettext("Live game %(id)s of %(date)s") % {"id": self.pk, "date": self.played_on}
@@ -210,7 +218,9 @@ class LiveEvent(models.Model):
     game = models.ForeignKey(LiveGame, models.CASCADE, related_name="events", db_index=False)
     number = models.PositiveIntegerField(_("number"), help_text=_("The version it answered."))
     content = models.JSONField(_("event"))
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, db_index=False)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, db_index=False, verbose_name=_("user")
+    )
     link = models.ForeignKey(
         AccessLink,
         models.SET_NULL,
@@ -218,6 +228,7 @@ class LiveEvent(models.Model):
         editable=False,
         db_index=False,
         related_name="events",
+        verbose_name=_("link"),
     )
     at = models.DateTimeField(_("time"), default=timezone.now)
     # The game after this event, so that nothing need replay the log. Derived, and may be missing.
@@ -231,6 +242,8 @@ class LiveEvent(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["game", "number"], name="one_event_per_version")
         ]
+        verbose_name = _("event")
+        verbose_name_plural = _("events")
 
     def __str__(self) -> str:
         return f"{self.number}: {self.content['type']}"

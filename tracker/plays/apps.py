@@ -3,6 +3,7 @@ from typing import Any
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
+from django.utils.translation import gettext_lazy as _
 
 from games.variants import VARIANTS
 from tracker.storage.lock_timeouts import limit_lock_waits
@@ -11,6 +12,7 @@ from tracker.storage.write_queue import queue_sqlite_writers
 
 class PlaysConfig(AppConfig):
     name = "tracker.plays"
+    verbose_name = _("Plays")
 
     def ready(self) -> None:
         post_migrate.connect(seed_variants, sender=self)

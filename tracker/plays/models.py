@@ -36,12 +36,14 @@ class Moment(NamedTuple):
 class Variant(models.Model):
     """A read-only row that names rules kept in `games`."""
 
-    slug = models.SlugField(primary_key=True)
+    slug = models.SlugField(_("short name"), primary_key=True)
     name = models.CharField(_("name"), max_length=40)
     order = models.PositiveSmallIntegerField()
 
     class Meta:
         ordering = ["order"]
+        verbose_name = _("variant")
+        verbose_name_plural = _("variants")
 
     def __str__(self) -> str:
         return gettext(self.name)
@@ -65,7 +67,9 @@ class PresentPlayManager(models.Manager["Play"]):
 
 
 class Play(models.Model):
-    club = models.ForeignKey(Club, models.CASCADE, related_name="plays", db_index=False)
+    club = models.ForeignKey(
+        Club, models.CASCADE, related_name="plays", db_index=False, verbose_name=_("club")
+    )
     uuid = models.UUIDField(default=uuid4, editable=False)
     variant = models.ForeignKey(
         Variant, models.PROTECT, default=STANDARD.slug, db_index=False, verbose_name=_("variant")
@@ -127,6 +131,8 @@ class Play(models.Model):
             ),
             models.CheckConstraint(condition=Q(played_on__gte=EARLIEST_DATE), name="played_on"),
         ]
+        verbose_name = _("play")
+        verbose_name_plural = _("plays")
 
     def __str__(self) -> str:
         return gettext("Play %(id)s of %(date)s") % {"id": self.pk, "date": self.played_on}
@@ -196,6 +202,8 @@ class Seat(models.Model):
                 condition=Q(turn_order__range=(1, MAX_PLAYERS)), name="turn_order"
             ),
         ]
+        verbose_name = _("seat")
+        verbose_name_plural = _("seats")
 
     def __str__(self) -> str:
         return self.player.name

@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 class RankingsConfig(AppConfig):
     name = "tracker.rankings"
+    verbose_name = _("Rankings")
 
     def ready(self) -> None:
         from tracker.plays.news import announcing

@@ -22,7 +22,7 @@ DATES_REVERSED = _("A season cannot end before it starts.")
 class Season(models.Model):
     """Changed only through `tracker.rankings.seasons`."""
 
-    club = models.ForeignKey(Club, models.CASCADE, related_name="seasons")
+    club = models.ForeignKey(Club, models.CASCADE, related_name="seasons", verbose_name=_("club"))
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     starts_on = models.DateField(_("first day"))
     ends_on = models.DateField(_("last day"))
@@ -41,6 +41,8 @@ class Season(models.Model):
                 violation_error_message=DATES_REVERSED,
             )
         ]
+        verbose_name = _("season")
+        verbose_name_plural = _("seasons")
 
     def __str__(self) -> str:
         return self.name
@@ -144,7 +146,7 @@ class Standing(ProgressFields):
     columns = models.JSONField()
 
     class Meta:
-        verbose_name_plural = "leaderboard"
+        verbose_name_plural = _("leaderboard")
 
     def __str__(self) -> str:
         return f"Standing of player {self.pk}"

@@ -14,12 +14,16 @@ from tracker.reviews.wording import seat_in_words
 
 @admin.register(Review)
 class ReviewAdmin(ReadOnlyAdmin):
-    list_display = ["__str__", "game__club", "engine", "made_at", "attempts", "has_failed"]
+    list_display = ["__str__", "club", "engine", "made_at", "attempts", "has_failed"]
     list_filter = ["has_failed", "engine", "game__club"]
     fields = ["game", "verdicts", "engine", "made_at", "attempts", "has_failed", "retry_at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Review]:
         return Review.objects.select_related("game__club").defer("course").order_by("-game")
+
+    @admin.display(description=_("club"), ordering="game__club")
+    def club(self, review: Review) -> str:
+        return review.game.club.name
 
     @admin.display(description=_("players"))
     def verdicts(self, review: Review) -> str:

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 class ReviewsConfig(AppConfig):
     name = "tracker.reviews"
+    verbose_name = _("Reviews")
 
     def ready(self) -> None:
         from tracker.live.models import LiveGame

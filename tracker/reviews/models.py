@@ -41,6 +41,10 @@ class Review(models.Model):
 
     objects = ReviewQuerySet.as_manager()
 
+    class Meta:
+        verbose_name = _("review")
+        verbose_name_plural = _("reviews")
+
     def __str__(self) -> str:
         return gettext("Review of live game %(id)s") % {"id": self.game_id}
 

@@ -6,6 +6,7 @@ from django.contrib import admin, messages
 from django.contrib.admin.forms import AdminAuthenticationForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
 
 from tracker.clubs.logging_in import LoginForm, with_throttled_status
 from tracker.web.marks import repeatable
@@ -17,7 +18,7 @@ class AdminLoginForm(LoginForm, AdminAuthenticationForm):
 
 
 class AdminSite(admin.AdminSite):
-    site_header = site_title = "Topout admin"
+    site_header = site_title = _("Topout admin")
     login_form = AdminLoginForm
 
     @repeatable

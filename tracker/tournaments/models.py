@@ -44,7 +44,9 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
 
 
 class Tournament(models.Model):
-    club = models.ForeignKey(Club, models.CASCADE, related_name="tournaments", db_index=False)
+    club = models.ForeignKey(
+        Club, models.CASCADE, related_name="tournaments", db_index=False, verbose_name=_("club")
+    )
     uuid = models.UUIDField(default=uuid4, editable=False)
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     format = models.CharField(_("format"), max_length=10, choices=Format, default=Format.POINTS)

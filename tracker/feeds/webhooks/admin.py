@@ -41,6 +41,10 @@ class WebhookAdmin(ClubDataAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Webhook]:
         return Webhook.objects.filter(club__deleted_at=None)
 
+    @admin.display(description=_("host"))
+    def host(self, webhook: Webhook) -> str:
+        return webhook.host
+
     def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         """Django lets a list be filtered by any field, which would spell out a secret."""
         is_secret = lookup.partition("__")[0] in ("url", "secret")

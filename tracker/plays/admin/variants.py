@@ -7,8 +7,12 @@ from tracker.plays.models import Variant
 
 @admin.register(Variant)
 class VariantAdmin(ReadOnlyAdmin):
-    list_display = ["name", "slug", "description"]
-    fields = ["name", "slug", "description"]
+    list_display = ["title", "slug", "description"]
+    fields = ["title", "slug", "description"]
+
+    @admin.display(description=_("name"))
+    def title(self, variant: Variant) -> str:
+        return str(variant)
 
     @admin.display(description=_("description"))
     def description(self, variant: Variant) -> str:
