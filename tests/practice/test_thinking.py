@@ -13,6 +13,8 @@ from django.utils import timezone
 from games.engine import analysis, scope
 from tests.factories import at_once, make_user
 from tests.practice.table import reread, start, won_game
+from tests.reviews.games import invented_review
+from tests.reviews.reading import words
 from tests.site.test_gateway import scope as request_scope
 from tracker.practice import coach, computer, reviewing
 from tracker.practice.models import PracticeGame, PracticeReview
@@ -108,6 +110,20 @@ def test_a_finished_game_is_reviewed_once(web, owner):
     assert "The dice gave olive" in web.get(address).text
     review = PracticeReview.objects.get()
     assert (review.attempts, review.engine, review.due_at) == (1, scope.VERSION, None)
+
+
+def test_a_review_has_a_replay_and_puts_the_persons_tries_first(web, owner, monkeypatch):
+    game = won_game(owner)
+    monkeypatch.setattr(reviewing, "think", lambda book: invented_review(book.steps, {}))
+    reviewing.review_due_games()
+    address = f"{game.get_absolute_url()}review/"
+    page = web.get(f"{address}?step=4&stepping").text
+    assert f"Step 4 of {game.length}" in page
+    assert (page.count('class="board'), "olive 20% Computer 80%" in words(page)) == (1, True)
+    PracticeGame.objects.update(seat=1)
+    page = web.get(address).text
+    assert f"Step {game.length} of {game.length}" in page
+    assert page.index("second-tries p1") < page.index("second-tries p0")
 
 
 def test_a_failed_review_says_so_and_is_tried_later(web, owner, monkeypatch):

@@ -4,6 +4,7 @@ import re
 from html import unescape
 
 import pytest
+from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils import translation
 
@@ -16,6 +17,7 @@ from games.variants import STANDARD
 from tests.factories import player
 from tests.reviews.games import SHORT_GAME, TIMID_TURN, invented_review, invented_seat, play_live
 from tests.reviews.reading import words
+from tracker.live.playback import Playback
 from tracker.live.scoring import enter
 from tracker.plays.players import anonymise_player
 from tracker.plays.recording import delete_play
@@ -32,8 +34,10 @@ def address(game):
     return f"/api/v1/clubs/crag/live/{game.pk}/review/"
 
 
-def presented(costs):
-    return review_context(invented_review(STEPS, costs), STEPS, ["Ada", "Ben"])
+def presented(costs, steps=STEPS):
+    replay = Playback(["Ada", "Ben"], Logbook(steps[0].before, steps=steps), 0)
+    context = review_context(invented_review(steps, costs), replay)
+    return context | {"request": HttpRequest()}
 
 
 @pytest.mark.parametrize(
@@ -87,15 +91,11 @@ def test_the_order_of_the_buttons_gives_nothing_away():
 
 def test_a_turning_point_that_was_a_choice_can_be_tried_again():
     steps = STEPS[1:]  # which puts a move at the invented turning point
-    review = invented_review(steps, {})
-    assert not review_context(review, steps, "AB")["review"].turning_point.second_try
-    steps = STEPS[2:]
-    context = review_context(invented_review(steps, {3: 0.1}), steps, "AB")
-    page = render_to_string("reviews/review.html", context)
+    assert not presented({}, steps)["review"].turning_point.second_try
+    page = render_to_string("reviews/review.html", presented({3: 0.1}, STEPS[2:]))
     assert "There was another way to play it." in page
     ids = re.findall(r'\bid="([^"]+)"', page)
     assert len(ids) == len(set(ids)) > 8
-    assert "#replay" not in page
 
 
 def test_drawings_keep_their_decimal_points_in_any_language():

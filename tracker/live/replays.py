@@ -1,63 +1,27 @@
-"""A finished game, to step through."""
+"""A play that was scored live, to step through."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from games.events import ClaimsOnly
-from games.logbook import Logbook
 from games.luck import Luck, luck_by_seat
 from games.position import Phase
 from tracker.live.lineup import Finisher, lineup_at_table
 from tracker.live.models import LiveGame
+from tracker.live.playback import Playback, step_asked
 from tracker.live.scene import Scene
 from tracker.live.verdicts import Verdict
 from tracker.plays.models import Play
-from tracker.web.numbers import whole_number
 
 
 @dataclass(frozen=True)
-class Replay:
+class Replay(Playback):
     play: Play
     game: LiveGame
-    book: Logbook
-    step: int
-
-    @property
-    def length(self) -> int:
-        return len(self.book.steps)
 
     @property
     def scene(self) -> Scene:
-        return Scene(self.game, replace(self.book, steps=self.book.steps[: self.step]))
-
-    @cached_property
-    def turn_ends(self) -> list[int]:
-        """The last step of each turn, even of one that was left unfinished."""
-        steps = enumerate(self.book.steps, start=1)
-        return [number for number, step in steps if step.ends_turn or number == self.length]
-
-    @property
-    def has_turns(self) -> bool:
-        """Whether turns are longer than steps. Not so when only claims were followed."""
-        return len(self.turn_ends) < self.length
-
-    @property
-    def turn(self) -> int:
-        return 1 + sum(end < self.step for end in self.turn_ends)
-
-    @property
-    def targets(self) -> dict[str, int]:
-        """The step to which each button leads."""
-        earlier = (end for end in self.turn_ends if end < self.step)
-        later = (end for end in self.turn_ends if end > self.step)
-        return {
-            "start": 0,
-            "previous_turn": max(earlier, default=0),
-            "back": max(self.step - 1, 0),
-            "next": min(self.step + 1, self.length),
-            "next_turn": min(later, default=self.length),
-            "end": self.length,
-        }
+        return Scene(self.game, self.so_far)
 
     @property
     def lineup(self) -> list[Finisher]:
@@ -87,5 +51,4 @@ def replay_of(play: Play, step: str) -> Replay | None:
         return None
     game.play = play  # whose seats are already read
     book = game.logbook()
-    asked, last = whole_number(step), len(book.steps)
-    return Replay(play, game, book, last if asked is None else min(asked, last))
+    return Replay(game.names, book, step_asked(step, book), play, game)

@@ -58,4 +58,4 @@ def context_beside(replay: Replay) -> dict[str, Any]:
         findings = review_of(replay.game).findings
     except NoReview as absence:
         return {"no_review": absence.why}
-    return review_context(findings, replay.book.steps, replay.game.names, replay.step)
+    return review_context(findings, replay)

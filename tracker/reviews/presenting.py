@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from games.engine.findings import GameReview
 from games.logbook import Step
 from tracker.clubs.guests import shown_name
+from tracker.live.playback import Playback
 from tracker.reviews.charts import ChanceChart, Swing, swing
 from tracker.reviews.moments import SecondTry, TurningPoint
 from tracker.reviews.wording import seat_in_words
@@ -21,6 +22,7 @@ _NARROWEST_SCALE = 0.5
 class Account(NamedTuple):
     """How the game went for one player."""
 
+    seat: int
     name: str
     sentence: str
     accuracy: float | None
@@ -35,11 +37,10 @@ class Presentation:
     findings: GameReview
     steps: Sequence[Step]
     names: Sequence[str]
-    step: int | None
-
-    @property
-    def has_replay(self) -> bool:
-        return self.step is not None
+    step: int
+    """The one that the replay shows."""
+    reader: int | None
+    """The seat of whoever reads it, if the other players are the computer."""
 
     @cached_property
     def accounts(self) -> list[Account]:
@@ -47,6 +48,7 @@ class Presentation:
         widest = max(_NARROWEST_SCALE, *(max(abs(seat.luck), seat.error) for seat in seats))
         return [
             Account(
+                number,
                 name,
                 seat_in_words(name, seat),
                 seat.accuracy if seat.decisions else None,
@@ -56,6 +58,10 @@ class Presentation:
             )
             for number, (name, seat) in enumerate(zip(self.names, seats, strict=True))
         ]
+
+    @property
+    def accounts_from_reader(self) -> list[Account]:
+        return sorted(self.accounts, key=lambda account: account.seat != self.reader)
 
     @cached_property
     def turning_point(self) -> TurningPoint:
@@ -67,12 +73,12 @@ class Presentation:
 
     @property
     def cursor(self) -> float:
-        return self.chart.x(self.step or 0)
+        return self.chart.x(self.step)
 
     @property
     def chances_now(self) -> list[tuple[str, float]]:
         """Each name with its chance, at the step that the replay shows."""
-        return list(zip(self.names, self.findings.chances[self.step or 0], strict=True))
+        return list(zip(self.names, self.findings.chances[self.step], strict=True))
 
     def _second_tries(self, seat: int) -> list[SecondTry]:
         mistakes = [one for one in self.findings.decisions if one.seat == seat and one.is_mistake]
@@ -82,11 +88,9 @@ class Presentation:
 
 
 def review_context(
-    findings: GameReview, steps: Sequence[Step], names: Sequence[str], step: int | None = None
+    findings: GameReview, replay: Playback, reader: int | None = None
 ) -> dict[str, Any]:
-    """The context for `reviews/review.html`, whose page has `reviews/head.html` in its head.
-
-    Give `step` if the page has a replay (`#replay`, which takes `?step=`): the chart and the
-    moments then lead into it.
-    """
-    return {"review": Presentation(findings, steps, [*map(shown_name, names)], step)}
+    """The context for `templates/reviews`, on a page that shows the replay and takes `?step=`."""
+    names = [*map(shown_name, replay.names)]
+    review = Presentation(findings, replay.book.steps, names, replay.step, reader)
+    return {"review": review, "replay": replay}
