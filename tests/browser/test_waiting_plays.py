@@ -152,10 +152,10 @@ def test_a_waiting_tap_is_in_sight_away_from_its_game(page, network, club):
     page.goto(f"{club.home}live/{game}/")
     page.locator("#roll").click()
     page.goto(club.home)
-    expect(page.get_by_text("Waiting to reach a live game")).to_be_visible()
+    expect(page.get_by_text("Waiting to reach a game")).to_be_visible()
     club.ask("DELETE", f"/live/{game}/")
     network.heal()
-    expect(page.get_by_text("Not applied in a live game")).to_be_visible()
+    expect(page.get_by_text("Not applied in a game")).to_be_visible()
 
 
 def test_logging_out_holds_with_no_connection_and_warns_of_a_drop(page, network, club):

@@ -111,6 +111,17 @@ def test_the_coach_judges_the_choice_and_not_the_dice(
     assert "60%" in comment.chances
 
 
+def test_the_coach_speaks_of_no_risk_where_there_was_none(owner, dice, monkeypatch):
+    options = (Option(ROLL, 0.6), Option(STOP, 0.5))
+    monkeypatch.setattr(coach, "_analysis", lambda position: Analysis((0.6, 0.4), options))
+    dice("1234")
+    game = play(start(owner), ROLL, Move((3, 7)), STOP)
+    assert coach.comment_on(game, coach.latest_decision(game))[1:] == (
+        "One more roll was safe: it could not bust.",
+        "Chance to win: 60% that way, 50% your way.",
+    )
+
+
 def test_a_first_roll_and_an_only_move_are_no_decisions(owner, dice):
     dice("1111")
     game = start(owner)

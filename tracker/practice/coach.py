@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from games.engine.findings import Analysis, Choice, Decision, RollAgain
 from games.events import Move, Stop
 from games.logbook import Step
+from games.odds import bust_chance
 from games.position import Phase, Position
 from tracker.practice.models import PracticeGame
 from tracker.rankings.rounding import percentage
@@ -56,9 +57,10 @@ def _comment(step: Step, decision: Decision) -> Comment:
     best, chosen = decision.options[0], decision.options[decision.chosen]
     values = {"best": percentage(best.win_chance, 0), "chosen": percentage(chosen.win_chance, 0)}
     if decision.is_mistake:
-        chances = _("Your chance to win: %(best)s instead of %(chosen)s.") % values
+        chances = _("Chance to win: %(best)s that way, %(chosen)s your way.") % values
         return Comment(Tone.TIP, _tip(step, best.event), chances)
-    chances = _("Your chance to win: %(chosen)s.") % values
+    # In the past tense, since a comment stays on the screen after a bust and the rivals' turns.
+    chances = _("Your chance to win was then %(chosen)s.") % values
     if decision.chosen:
         return Comment(Tone.CLOSE, _("A close call, and your choice is fine."), chances)
     return Comment(Tone.BEST, _praise(step), chances)
@@ -79,6 +81,8 @@ def _tip(step: Step, best: Choice) -> str:
     match best:
         case Move():
             return _("“%(move)s” was stronger.") % {"move": choice_in_words(best)}
+        case RollAgain() if not bust_chance(step.before):
+            return _("One more roll was safe: it could not bust.")
         case RollAgain():
             return _("One more roll was worth the risk.")
     if step.after.just_busted:
