@@ -36,3 +36,5 @@ def test_a_review_arrives_drives_the_replay_and_asks_before_it_tells(founded, se
     expect(stop.get_by_text("Good try.")).to_be_hidden()
     stop.get_by_role("link", name="See it in the replay").click()
     expect(page.get_by_text("Step 2 of 18")).to_be_in_viewport()
+    page.go_back()
+    expect(stop.get_by_text("That is the best choice.")).to_be_in_viewport()

@@ -6,6 +6,7 @@ import { find, findAll } from "./dom.js";
 const TIMEOUT_MS = 8000;
 const BURST_MS = 150;
 const ADDRESS_RETRY_MS = 1000;
+const BEFORE_JUMP = "before a jump";
 
 export class Lookup {
   /**
@@ -27,8 +28,19 @@ export class Lookup {
     });
     addEventListener("online", () => this.catchUp());
     addEventListener("pageshow", (event) => event.persisted && this.catchUp());
-    // Back past a link within the page can lead to an older query without loading anything.
-    addEventListener("popstate", () => location.search !== this.search && location.reload());
+    addEventListener("popstate", (event) => {
+      if (event.state === BEFORE_JUMP) this.writeAddress();
+      // Back past a link within the page can lead to an older query without loading anything.
+      else if (location.search !== this.search) location.reload();
+    });
+  }
+
+  /** Scrolls to the section. Back returns to the reader's place, and leaves the page as it is. */
+  jumpHere() {
+    history.replaceState(BEFORE_JUMP, "");
+    history.pushState(null, "");
+    this.root.scrollIntoView();
+    this.root.focus({ preventScroll: true });
   }
 
   /** @param {string} query */

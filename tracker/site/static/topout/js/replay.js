@@ -56,6 +56,13 @@ root.addEventListener("keydown", (event) => {
   const button = buttons.find((one) => one.getAttribute("aria-keyshortcuts") === keys);
   press(event, button);
 });
+document.addEventListener("click", (event) => {
+  const link = targetOf(event, "a[data-step]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  lookup.jumpHere();
+  goTo(Number(link.dataset.step));
+});
 root.addEventListener("submit", (event) => event.preventDefault());
 slider.addEventListener("input", () => goTo(slider.valueAsNumber));
 goTo(slider.valueAsNumber); // it may have been moved while this script was on its way

@@ -1,5 +1,5 @@
 // The chart of winning chances, as one more way to move the replay. The slider holds the step.
-import { find, targetOf } from "../dom.js";
+import { find } from "../dom.js";
 
 const NEAR_PIXELS = 10;
 
@@ -43,14 +43,6 @@ chart.addEventListener("click", (event) => {
   const isAtStar = !isDragging && Math.abs(event.clientX - left - width / 2) < NEAR_PIXELS;
   if (isAtStar) goTo(Number(star.dataset.step));
   else goToPointer(event);
-});
-document.addEventListener("click", (event) => {
-  const link = targetOf(event, "a[data-step]");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
-  goTo(Number(link.dataset.step));
-  replay.scrollIntoView();
-  replay.focus({ preventScroll: true });
 });
 slider.addEventListener("input", drawCursor);
 replay.addEventListener("stepped", drawCursor);
