@@ -107,7 +107,7 @@ def test_a_finished_game_is_reviewed_once(web, owner):
     assert reviewing.waiting_since()
     reviewing.review_due_games()
     reviewing.review_due_games()
-    assert "The dice gave olive" in web.get(address).text
+    assert "points to olive" in web.get(address).text
     review = PracticeReview.objects.get()
     assert (review.attempts, review.engine, review.due_at) == (1, scope.VERSION, None)
 

@@ -1,6 +1,7 @@
 """A review on its play's page, and in the API and the admin."""
 
 import re
+from dataclasses import replace
 from html import unescape
 
 import pytest
@@ -57,8 +58,8 @@ def test_a_choice_in_words(choice, said):
 @pytest.mark.parametrize(
     ("luck", "error", "said"),
     [
-        (0.384, 0.12, "The dice gave Ada 38 points, and decisions cost 12."),
-        (0.01, 0.004, "The dice gave Ada 1 point, and decisions cost next to nothing."),
+        (0.384, 0.12, "The dice gave 38 points to Ada, and decisions cost 12."),
+        (0.01, 0.004, "The dice gave 1 point to Ada, and decisions cost next to nothing."),
         (-1.2, 0.01, "The dice took 120 points from Ada, and decisions cost 1."),
         (-0.01, 0, "The dice took 1 point from Ada, and decisions cost next to nothing."),
         (-0.004, 0.01, "The dice were even for Ada, and decisions cost 1 point."),
@@ -96,6 +97,19 @@ def test_a_turning_point_that_was_a_choice_can_be_tried_again():
     assert "There was another way to play it." in page
     ids = re.findall(r'\bid="([^"]+)"', page)
     assert len(ids) == len(set(ids)) > 8
+
+
+@pytest.mark.parametrize(("costs", "news"), [({}, "Ben climbed 2 + 2."), ({4: 0.1}, "Ben rolled.")])
+def test_a_turning_roll_is_shown_with_its_move_unless_that_was_a_mistake(costs, news):
+    assert presented(costs)["review"].turning_point.after.news == news
+
+
+def test_a_total_past_a_hundred_is_explained():
+    context, said = presented(None), "a total can pass 100"
+    assert said not in render_to_string("reviews/summary.html", context)
+    findings = replace(context["review"].findings, seats=(invented_seat(error=1.5),) * 2)
+    context = review_context(findings, context["replay"])
+    assert said in render_to_string("reviews/summary.html", context)
 
 
 def test_drawings_keep_their_decimal_points_in_any_language():
@@ -139,7 +153,7 @@ def test_the_engines_own_review_adds_up(club, web, api):
     for seat, start, end in zip(review["seats"], opening, result, strict=True):
         parts = start + seat["luck"] - seat["error"] + seat["gifts"] + seat["remainder"]
         assert parts == pytest.approx(end)
-    assert "The dice gave Ben" in web.get(game.play.get_absolute_url()).text
+    assert "points to Ben" in web.get(game.play.get_absolute_url()).text
 
 
 def test_a_step_of_the_replay_comes_without_the_other_boards(game, web):
@@ -203,7 +217,7 @@ def test_names_stay_text_and_follow_anonymising(club, owner, web, api, admin_cli
     pages = [game.play.get_absolute_url(), f"/admin/reviews/review/{game.review.pk}/change/"]
     for reply in (web.get(pages[0]), admin_client.get(pages[1])):
         assert trap not in reply.text
-        assert f"The dice gave {trap} 44 points" in unescape(reply.text)
+        assert f"The dice gave 44 points to {trap}" in unescape(reply.text)
     anonymise_player(player(club, "Ada"), owner)
     for reply in (web.get(pages[0]), admin_client.get(pages[1]), api.get(address(game))):
         assert ("Ada" in reply.text, "Anonymous" in reply.text) == (False, True)

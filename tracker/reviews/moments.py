@@ -51,10 +51,6 @@ class Moment:
     def before(self) -> Tableau:
         return self._after_so_many(self.index)
 
-    @cached_property
-    def after(self) -> Tableau:
-        return self._after_so_many(self.index + 1)
-
     def _after_so_many(self, count: int) -> Tableau:
         book = Logbook(self.steps[0].before, steps=tuple(self.steps[:count]))
         return Tableau(self.names, book, previews=False)
@@ -131,6 +127,13 @@ class TurningPoint(Moment):
     @property
     def chance_after(self) -> float:
         return self.review.chances[self.index + 1][self._winning_seat]
+
+    @cached_property
+    def after(self) -> Tableau:
+        """A roll means little without its move, unless that move threw away what the roll gave."""
+        mistakes = {one.step for one in self.review.decisions if one.is_mistake}
+        with_move = bool(self.step.after.moves) and self.index + 1 not in mistakes
+        return self._after_so_many(self.index + 1 + with_move)
 
     @property
     def board(self) -> Board:

@@ -11,7 +11,7 @@ from tracker.clubs.guests import shown_name
 from tracker.live.playback import Playback
 from tracker.reviews.charts import ChanceChart, Swing, swing
 from tracker.reviews.moments import SecondTry, TurningPoint
-from tracker.reviews.wording import seat_in_words
+from tracker.reviews.wording import points, seat_in_words
 
 SECOND_TRIES = 3
 """How many of each player's decisions are shown."""
@@ -45,7 +45,7 @@ class Presentation:
     @cached_property
     def accounts(self) -> list[Account]:
         seats = self.findings.seats
-        widest = max(_NARROWEST_SCALE, *(max(abs(seat.luck), seat.error) for seat in seats))
+        widest = max(_NARROWEST_SCALE, self._largest_total)
         return [
             Account(
                 number,
@@ -63,6 +63,10 @@ class Presentation:
     def accounts_from_reader(self) -> list[Account]:
         return sorted(self.accounts, key=lambda account: account.seat != self.reader)
 
+    @property
+    def passes_a_hundred(self) -> bool:
+        return points(self._largest_total) > 100
+
     @cached_property
     def turning_point(self) -> TurningPoint:
         return TurningPoint(self.steps, self.names, self.findings.turning_point, self.findings)
@@ -79,6 +83,10 @@ class Presentation:
     def chances_now(self) -> list[tuple[str, float]]:
         """Each name with its chance, at the step that the replay shows."""
         return list(zip(self.names, self.findings.chances[self.step], strict=True))
+
+    @property
+    def _largest_total(self) -> float:
+        return max(max(abs(seat.luck), seat.error) for seat in self.findings.seats)
 
     def _second_tries(self, seat: int) -> list[SecondTry]:
         mistakes = [one for one in self.findings.decisions if one.seat == seat and one.is_mistake]

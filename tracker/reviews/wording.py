@@ -32,14 +32,14 @@ def seat_in_words(name: str, seat: SeatReview) -> str:
     luck, cost = points(seat.luck), points(seat.error)
     if luck > 0 and cost:
         wording = ngettext(
-            "The dice gave %(name)s %(luck)d point, and decisions cost %(cost)d.",
-            "The dice gave %(name)s %(luck)d points, and decisions cost %(cost)d.",
+            "The dice gave %(luck)d point to %(name)s, and decisions cost %(cost)d.",
+            "The dice gave %(luck)d points to %(name)s, and decisions cost %(cost)d.",
             luck,
         )
     elif luck > 0:
         wording = ngettext(
-            "The dice gave %(name)s %(luck)d point, and decisions cost next to nothing.",
-            "The dice gave %(name)s %(luck)d points, and decisions cost next to nothing.",
+            "The dice gave %(luck)d point to %(name)s, and decisions cost next to nothing.",
+            "The dice gave %(luck)d points to %(name)s, and decisions cost next to nothing.",
             luck,
         )
     elif luck < 0 and cost:
