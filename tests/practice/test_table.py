@@ -117,8 +117,8 @@ def test_the_coach_speaks_of_no_risk_where_there_was_none(owner, dice, monkeypat
     dice("1234")
     game = play(start(owner), ROLL, Move((3, 7)), STOP)
     assert coach.comment_on(game, coach.latest_decision(game))[1:] == (
-        "One more roll was safe: it could not bust.",
-        "Chance to win: 60% that way, 50% your way.",
+        "One more roll had no risk at all.",
+        "To win: 60% that way, 50% your way.",
     )
 
 
@@ -133,9 +133,10 @@ def test_the_coach_speaks_after_a_decision_and_only_when_on(web, owner, dice):
     dice("1234")
     game = play(start(owner, has_coach=True), ROLL)
     address = game.get_absolute_url()
-    assert "to win" not in web.get(address).text
+    assert "to win" not in web.get(address).text.lower()
     reply = tap(web, game, "move", key="k", columns="7 3").json()
     assert "data-owes-comment" in reply["update"]
     stamp = re.search(r'data-stamp="([^"]*)"', reply["update"])[1]
-    assert "to win" in web.get(f"{address}scene/", headers={"If-None-Match": f'"{stamp}"'}).text
+    scene = web.get(f"{address}scene/", headers={"If-None-Match": f'"{stamp}"'})
+    assert "to win" in scene.text.lower()
     assert 'id="coach"' not in web.post(f"{address}coach/", follow=True).text

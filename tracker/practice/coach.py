@@ -57,7 +57,7 @@ def _comment(step: Step, decision: Decision) -> Comment:
     best, chosen = decision.options[0], decision.options[decision.chosen]
     values = {"best": percentage(best.win_chance, 0), "chosen": percentage(chosen.win_chance, 0)}
     if decision.is_mistake:
-        chances = _("Chance to win: %(best)s that way, %(chosen)s your way.") % values
+        chances = _("To win: %(best)s that way, %(chosen)s your way.") % values
         return Comment(Tone.TIP, _tip(step, best.event), chances)
     # In the past tense, since a comment stays on the screen after a bust and the rivals' turns.
     chances = _("Your chance to win was then %(chosen)s.") % values
@@ -82,7 +82,7 @@ def _tip(step: Step, best: Choice) -> str:
         case Move():
             return _("“%(move)s” was stronger.") % {"move": choice_in_words(best)}
         case RollAgain() if not bust_chance(step.before):
-            return _("One more roll was safe: it could not bust.")
+            return _("One more roll had no risk at all.")
         case RollAgain():
             return _("One more roll was worth the risk.")
     if step.after.just_busted:
