@@ -8,6 +8,7 @@ from tracker.backups.upgrading import prepare_database
 prepare_database()
 from tests.factories import api_as, make_club, make_user
 from tests.reviews.games import invented_review, play_live
+from tracker.exchange.readers.sheets import workbook
 from tracker.reviews import making
 from tracker.work.duties import registered
 

@@ -12,10 +12,6 @@ from datetime import timedelta
 from sys import getsizeof
 from zipfile import ZipFile
 
-from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
-from openpyxl.utils.cell import column_index_from_string
-from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
-
 from tracker.exchange.readers.sheets.converter import duration_text
 from tracker.exchange.readers.sheets.tables import SheetRow
 from tracker.exchange.readers.sheets.worksheets import (
@@ -25,6 +21,15 @@ from tracker.exchange.readers.sheets.worksheets import (
     Worksheet,
     refusing_damage,
     too_much,
+)
+from tracker.exchange.readers.sheets.xlsx_notation import (
+    BUILT_IN_DATE_FORMATS,
+    MAC_EPOCH,
+    WINDOWS_EPOCH,
+    column_number,
+    moment_of,
+    shows_a_date,
+    shows_a_duration,
 )
 from tracker.exchange.readers.xml_parsing import Attributes, XmlParser
 from tracker.exchange.reading import MEGABYTE
@@ -77,7 +82,7 @@ class _Workbook:
             if tag == "c":
                 cell = values
                 letters = values.get("r", "").rstrip("0123456789")
-                column = column_index_from_string(letters) if letters else column + 1
+                column = column_number(letters) if letters else column + 1
             elif tag == "row":
                 line, column = int(values.get("r", line + 1)), 0
             else:
@@ -124,13 +129,13 @@ class _Workbook:
         try:
             if is_duration and not 0 <= float(serial) < 1:
                 return duration_text(timedelta(float(serial)))
-            return str(from_excel(float(serial), self.epoch))
+            return str(moment_of(float(serial), self.epoch))
         except (ValueError, OverflowError):
             return serial
 
     def _date_styles(self, path: str) -> dict[str, bool]:
         """The styles that show a number as a date or time, and whether as a duration."""
-        formats = {str(number): code for number, code in BUILTIN_FORMATS.items()}
+        formats = dict(BUILT_IN_DATE_FORMATS)
         styles: list[str] = []
         for tag, values in self._elements(path, "numFmt", "cellXfs", "xf"):
             if tag == "numFmt":
@@ -140,9 +145,7 @@ class _Workbook:
             else:
                 styles.append(values.get("numFmtId", "0"))
         dated = {
-            number: is_timedelta_format(code)
-            for number, code in formats.items()
-            if is_date_format(code)
+            number: shows_a_duration(code) for number, code in formats.items() if shows_a_date(code)
         }
         return {str(index): dated[number] for index, number in enumerate(styles) if number in dated}
 
