@@ -58,6 +58,7 @@ def test_the_api_and_the_page_refuse_alike(club, api, web, body, field, code):
     assert (error["field"], error["code"]) == (field, code)
     form = web.post(PAGE, {"kind": "json", **body}).context["form"]
     assert (form.has_error(field, code), club.webhooks.count()) == (True, 0)
+    assert ("autofocus" in str(form), "autofocus" in str(type(form)())) == (True, False)
 
 
 def test_a_club_has_up_to_ten(club, api, web):

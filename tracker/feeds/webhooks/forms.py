@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
@@ -20,3 +22,8 @@ class WebhookForm(forms.Form):
         help_text=_("A chat’s address is as good as a password, so it is never shown again."),
         widget=forms.URLInput({"autocomplete": "off", "placeholder": "https://"}),
     )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # On a phone, a refusal would be out of sight below the list of webhooks.
+        self.fields["url"].widget.attrs["autofocus"] = self.is_bound
