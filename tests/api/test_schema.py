@@ -22,6 +22,8 @@ from schemathesis.specs.openapi import checks
 from tests.factories import DAY, log, make_season, player, start_live
 from tests.feeds.webhooks.stopped import stopped_webhook
 from tests.reviews.games import play_live
+from tests.tournaments.running import first_table
+from tracker.clubs.access_links import issue_link
 from tracker.clubs.tokens import issue_token
 from tracker.environment import RateLimit
 from tracker.plays.players import add_player
@@ -63,6 +65,8 @@ class Api:
             "seasons": make_season(club).pk,
             "live": start_live(club).pk,
             "webhooks": stopped_webhook(club).pk,
+            "links": issue_link(club, owner, "log").link.pk,
+            "tournaments": first_table(club, ["Ada", "Ben"]).table.tournament_id,
             "imports": club.imports.create(file_name="old.csv", made={"players": []}).pk,
         }
         self.reviewed = play_live(club).pk
@@ -79,6 +83,7 @@ class Api:
     def path_parameters(self, operation):
         resource = operation.path.partition("/{id}")[0].rpartition("/")[2]
         real = {"club": "crag", "slug": "standard", "day": str(DAY), "id": self.ids.get(resource)}
+        real["number"] = 1
         if operation.path.endswith("/review/"):
             real["id"] = self.reviewed
         return {name: value for name, value in real.items() if f"{{{name}}}" in operation.path}
@@ -90,6 +95,7 @@ class Api:
         ]
         play = {"played_on": str(DAY), "variant": "standard", "location": "", "notes": ""}
         club = {"slug": "new", "name": "New", "timezone": "UTC", "champion_min_plays": 1}
+        cup = {"format": "points", "rounds": 2, "table_size": 4}
         bodies = {
             "clubs": club,
             "{club}": club,
@@ -100,6 +106,10 @@ class Api:
             "seasons": {"name": "May", "starts_on": "2025-05-01", "ends_on": "2025-05-31"},
             "live": {"players": ["Ada", self.newcomer, {"name": "Gus", "guest": True}]},
             "webhooks": {"url": "https://site.invalid/", "kind": "json"},
+            "links": {"access": "log", "label": "Class 7b", "expires_at": None},
+            "tournaments": {"name": "Shield", "entrants": ["Ada", self.newcomer]} | cup,
+            "enter": {"name": "Eve"},
+            "withdraw": {"player": self.ids["players"]},
             "analysis": {
                 "climbers": {"7": 12},
                 "dice": [1, 2, 3, 4],
@@ -107,6 +117,8 @@ class Api:
             },
             "events": {"version": 1, "type": "roll", "dice": [1, 2, 3, 4]},
         }
+        if operation.method == "patch":
+            bodies["tournaments"] = {"name": "Shield"}
         last = operation.path.replace("{id}/", "").split("/")[-2]
         return bodies.get(last) if operation.method in ("post", "put", "patch") else None
 

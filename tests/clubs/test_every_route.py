@@ -296,7 +296,7 @@ def is_allowed(role, name, method, club):
         return False
     if "token" in role and not name.startswith("api-"):
         standing = ANYONE  # pages ignore tokens
-    if "token" in role and method != "GET" and name != "api-analysis":  # which writes nothing
+    if "token" in role and method != "GET" and name not in ("api-analysis", "language"):
         return False
     needed = ROUTES[name][method]
     return standing >= (ANYONE if needed == READER and club.is_public else needed)

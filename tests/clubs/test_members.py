@@ -112,7 +112,7 @@ def test_this_is_me_is_offered_only_where_it_would_work(public_club, owner, memb
     ben = player(public_club, "Ben")
     assert "claim-player" in offered(Browser(owner).get(ben.get_absolute_url()))
     for user, whom in [(owner, ada), (member, ben), (make_user("outsider"), ben), (None, ben)]:
-        assert offered(Browser(user).get(whom.get_absolute_url())) <= {"logout"}
+        assert offered(Browser(user).get(whom.get_absolute_url())) <= {"logout", "language"}
 
 
 def test_nobody_takes_back_the_link_of_another(web, member, ada):

@@ -55,7 +55,7 @@ def test_the_table_has_every_form_on_those_pages(things):
         for form in forms_on(browser.get(page, follow=True)):
             found |= set(form.addresses)
     assert "logout" in found
-    assert found - {case.route for case in CASES} == set()
+    assert found - {case.route for case in CASES} - WRITE_NOTHING == set()
 
 
 def test_the_table_has_all_that_the_admin_can_do(rf, admin_user):

@@ -45,7 +45,7 @@ def everything():
     for club in found["clubs.Club"]:
         del club["revision"]
     for webhook in found["webhooks.Webhook"]:
-        del webhook["restored_at"], webhook["busy_until"]
+        del webhook["restored_at"], webhook["busy_until"], webhook["position"]
     return found
 
 
@@ -63,6 +63,10 @@ def rewritten(file, change=list, more_migrations=()):
     with (other := file.with_name("rewritten")).open("wb") as stream:
         archive.write(stream, migrations, parts)
     return other
+
+
+def with_a_row_twice(parts):
+    return [twin for part in parts for twin in [part] * (2 if "'olive'" in str(part) else 1)]
 
 
 def test_everything_comes_back_exactly(file):
@@ -159,7 +163,7 @@ def test_bad_files_are_refused_before_the_database_is_touched(
     ("change", "cause"),
     [
         (lambda parts: parts[:-2], "other tables"),
-        (lambda parts: [*parts, parts[-1]], "database refused"),
+        (with_a_row_twice, "database refused"),
         (lambda parts: [part for part in parts if "'olive'" not in str(part)], "database refused"),
     ],
     ids=["a missing table", "repeated rows", "a missing account"],

@@ -10,6 +10,8 @@ def contents(topout):
     columns = topout.query(
         "SELECT t.name, group_concat('\"' || c.name || '\"') FROM sqlite_master t, "
         "pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name != 'revision' "
+        "AND (t.name != 'webhooks_webhook' "
+        "OR c.name NOT IN ('restored_at', 'busy_until', 'position')) "
         "AND t.name NOT IN ('django_migrations', 'django_q_ormq', 'sqlite_sequence') "
         "AND instr(t.sql, 'JSON_VALID(\"' || c.name || '\")') = 0 GROUP BY t.name"
     )

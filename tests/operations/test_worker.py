@@ -74,6 +74,7 @@ def test_the_worker_goes_on_after_postgresql_has_dropped_it(on_postgresql):
 
 def test_check_warns_until_a_worker_has_caught_up_which_needs_no_write_lock(on_sqlite):
     on_sqlite.query("UPDATE auth_user SET date_joined = '2025-01-01 00:00:00'")
+    on_sqlite.query("DELETE FROM django_q_ormq")  # taking a job is a write
     warned = on_sqlite.attempt("check", "--fail-level", "WARNING")
     assert warned.returncode == 1
     assert "behind: “The daily backup”" in warned.stderr
