@@ -78,5 +78,8 @@ def test_a_waiting_result_goes_under_a_new_slip_and_can_be_withdrawn(club, web, 
     assert send("a", result_of(table), url=address).status_code == 200
     review = f"/c/crag/links/slips/{club.today()}/"
     assert club.plays.get(table=table["id"]).headline in web.get(review).text
-    web.post(review, {"withdraw": ""})
+    assert "Withdraw everything" in web.get(review).text
+    after = web.post(review, {"withdraw": ""}, follow=True).text
+    assert "Withdraw everything" not in after
+    assert all(seat["name"] in after for seat in table["players"])
     assert list(club.plays.all()) == [ordinary]

@@ -83,6 +83,21 @@ class Trail:
         scored = LiveEvent.objects.filter(through).values("game")
         return LiveGame.objects.filter(Q(pk__in=started) | Q(pk__in=scored)).order_by("-pk")
 
+    def has_more_to_withdraw(self) -> bool:
+        """Whether `withdraw` would still change a play, a game or a player."""
+        standing = Q(was_logged_here=True, is_deleted=False) | Q(
+            was_logged_here=False, is_theirs=True
+        )
+        return self.plays().filter(standing).exists() or bool(self._started() or self._idle())
+
+    def _started(self) -> list[LiveGame]:
+        return list(self.games().filter(link__in=self.links, status=Status.PLAYING))
+
+    def _idle(self) -> list[Player]:
+        unused = self.players().filter(seats=None, user=None)
+        unused = unused.exclude(live_seats__game__status=Status.PLAYING)
+        return list(filter(_is_deletable, unused))
+
     def revoke(self) -> None:
         with writing(self.club, None):  # its lock, so that nothing they allowed is still to come
             self.links.live().update(revoked_at=timezone.now())
@@ -94,7 +109,7 @@ class Trail:
         """
         with writing(self.club, owner):
             self.revoke()
-            started = list(self.games().filter(link__in=self.links, status=Status.PLAYING))
+            started = self._started()
             for game in started:
                 scoring.set_abandoned(game, True, owner)
             return replace(self._take_back(self.plays(), owner), games=len(started))
@@ -112,9 +127,7 @@ class Trail:
             recording.withdraw_plays(writer, ids)
             for play in corrected:
                 self._put_back(play, owner)
-            unused = self.players().filter(seats=None, user=None)
-            unused = unused.exclude(live_seats__game__status=Status.PLAYING)
-            idle = list(filter(_is_deletable, unused))
+            idle = self._idle()
             players.remove(writer, idle)
         return Withdrawn(len(ids), len(corrected), len(idle))
 

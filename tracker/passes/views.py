@@ -19,6 +19,7 @@ from tracker.passes import seeds
 from tracker.passes.forms import LinkForm
 from tracker.passes.posters import poster_context
 from tracker.passes.trails import Trail
+from tracker.plays.history import seats_as_deleted
 from tracker.plays.models import Action, Kind
 from tracker.web import keyring
 from tracker.web.numbers import whole_number
@@ -75,9 +76,14 @@ def _review(
         with errors_as_messages(request):
             _act(request, trail)
         return redirect(request.get_full_path())
+    page = numbered_page(request, trail.plays().prefetch_related("seats__player"), PER_PAGE)
+    for play in page:
+        if play.is_deleted:
+            play.names = [seat["name"] for seat in seats_as_deleted(play)]
     context |= {
         "is_live": trail.links.live().exists(),
-        "page": numbered_page(request, trail.plays().prefetch_related("seats__player"), PER_PAGE),
+        "can_withdraw": trail.has_more_to_withdraw(),
+        "page": page,
         "players": trail.players(),
         "games": trail.games().filter(play=None).with_seats()[:PER_PAGE],
     }
