@@ -16,6 +16,8 @@ from tracker.plays.tables import SeatedTable
 from tracker.storage.snapshots import snapshot
 from tracker.tournaments.models import Table, TableSeat
 
+FEW_TABLES = 5
+
 
 class Line(NamedTuple):
     player: Player
@@ -97,6 +99,12 @@ class RoundState:
     @property
     def playing(self) -> list[TableState]:
         return [table for table in self.tables if table.is_playing]
+
+    @property
+    def last_playing(self) -> list[int]:
+        """The numbers of the tables that the room waits for, once they are few."""
+        numbers = [state.table.number for state in self.playing]
+        return numbers if self.settled and len(numbers) <= FEW_TABLES else []
 
     @property
     def settled(self) -> list[TableState]:
