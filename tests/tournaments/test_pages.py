@@ -40,6 +40,8 @@ def test_a_slip_opens_its_table_until_the_round_is_taken_back(club, web):
     urls = re.findall(r'slip-address"\s+href="([^"]+)"', sheet.text)
     assert (sheet.text.count('class="qr"'), "no-store" in sheet["Cache-Control"]) == (2, True)
     assert [Client().get(url).url for url in urls] == [t.table.get_absolute_url() for t in tables]
+    again = web.get(f"{address}slips/").text
+    assert ("Print the slips" in again, club.access_links.count()) == (True, 2)
     phone = Client()
     assert "Report the result" in phone.get(urls[0], follow=True).text
     assert "Report the result" not in phone.get(tables[1].table.get_absolute_url()).text
@@ -59,6 +61,7 @@ def test_the_tv_is_drawn_again_only_when_something_has_changed(club, web):
     assert web.get(address, shown).status_code == 204
     settle(club, state)
     assert "1 table is still playing" in web.get(address, shown).text
+    assert "(table 2)" in web.get(address).text
 
 
 def test_the_club_page_points_to_a_tournament_once_it_is_seated(club, web):

@@ -5,7 +5,6 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -18,7 +17,7 @@ from tracker.tournaments import rounds
 from tracker.tournaments.forms import SwapForm
 from tracker.tournaments.progress import progress_of
 from tracker.tournaments.views.finding import table_or_404, tournament_or_404
-from tracker.web.marks import carried_out, on_repeat
+from tracker.web.marks import carried_out
 from tracker.web.numbers import whole_number
 from tracker.web.qr import qr_svg
 
@@ -86,14 +85,15 @@ def dismiss_warnings(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     return redirect(tournament)
 
 
-@on_repeat(gettext_lazy("Slips are shown only once. Print them again: both sets will work."))
 @never_cache
 @club_view(Role.OWNER)
-@require_POST
 @holds_club
 def print_slips(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
-    """Each slip holds a new link, which is why this is no page to GET."""
-    progress = progress_of(tournament := tournament_or_404(club, pk))
+    """Each slip holds a new link, so only a POST shows any."""
+    tournament = tournament_or_404(club, pk)
+    if request.method != "POST":
+        return render(request, "tournaments/slips_again.html", {"tournament": tournament})
+    progress = progress_of(tournament)
     if only := whole_number(request.POST.get("table")):
         tables = [one for one in progress.tables if one.table.pk == only and one.is_playing]
     else:
@@ -112,4 +112,4 @@ def print_slips(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     is_local = request.get_host().startswith(("localhost", "127.", "[::1]"))
     context = {"tournament": tournament, "slips": slips, "expiry": expiry, "is_local": is_local}
     page = render(request, "tournaments/slips.html", context)
-    return carried_out(page, tournament.get_absolute_url())
+    return carried_out(page, request.path)
