@@ -38,6 +38,7 @@ def furnish(club, owner):
     recording.delete_play(plays[0], owner)
     running.import_file(club, Source(BytesIO(SHEET)), Choices(), owner, "old.csv")
     seated = first_table(club, ["Gus", "Hal", "Ivy"])
+    stray = log(club, "Gus", "Hal", "Ivy", on=club.today())
     changed = make_tournament(club, ["Gus", "Hal"])
     earlier, _later = play_round(changed), play_round(changed)
     recording.delete_play(earlier.tables[0].play, owner)
@@ -46,6 +47,7 @@ def furnish(club, owner):
         seated=seated.table.tournament_id,
         changed=changed.pk,
         table=seated.table.pk,
+        stray=stray.pk,
         gus=player(club, "Gus").pk,
         hal=player(club, "Hal").pk,
         club=club.pk,
@@ -190,6 +192,7 @@ CASES = [
     Case("tournament-dismiss", CLUB + "/tournaments/{changed}/"),
     Case("table-result", CLUB + "/tables/{table}/result/", {"seat0-winner": "on"}, says_so=False),
     Case("table-live", CLUB + "/tables/{table}/", says_so=False),
+    Case("table-accept", CLUB + "/tables/{table}/", {"play": "{stray}"}),
     Case("table-unseat", CLUB + "/tables/{table}/", {"player": "{gus}"}),
     Case("files", f"{CLUB}/import/", {"file": SHEET}, says_so=False),
     Case("preview-upload", CLUB + "/import/preview/{upload}/"),

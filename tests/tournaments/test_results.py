@@ -6,8 +6,8 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from games.events import Claim
-from tests.clubs.holders import holding_slip
-from tests.factories import admin_data, at_once, form_data
+from tests.clubs.holders import holding, holding_slip
+from tests.factories import admin_data, at_once, form_data, log
 from tests.tournaments.running import first_table, points, result_for, settle
 from tracker.live import scoring
 from tracker.plays import recording
@@ -39,6 +39,30 @@ def test_a_result_is_rated_and_a_put_keeps_its_table(api, state):
     body = {"players": seats("Cy", "Ben", "Ada"), "version": 1}
     assert api.put(f"{PLAYS}{play['id']}/", body, format="json").json()["table"] == state.table.pk
     assert points(state.table.tournament) == {"Cy": 6, "Ben": 3, "Ada": 0}
+
+
+def test_a_tables_game_logged_as_an_ordinary_play_can_be_counted_for_it(club, web):
+    today = {"on": club.today()}
+    warm_up = log(club, "Ada", "Ben", "Cy", **today)
+    table = first_table(club).table
+    address = table.get_absolute_url()
+    friendly = log(club, "Ada", "Ben", "Cy", rated=False, **today)
+    for other in (warm_up, friendly, log(club, "Ada", "Ben", **today)):
+        assert (
+            "can no longer be"
+            in web.post(f"{address}accept/", {"play": other.pk}, follow=True).text
+        )
+    phone, slip = holding(club), holding_slip(club, table.pk)
+    names = [{"name": "Cy", "winner": "on"}, {"name": "Ada"}, {"name": "Ben"}]
+    data = form_data(*names, played_on=club.today(), notes="Close")
+    assert "count it for the table" in phone.post("/c/crag/plays/new/", data, follow=True).text
+    assert "count it for the table" in web.get(address).text
+    assert "would rate it twice" in slip.get(address).text
+    play = club.plays.get(notes="Close")
+    assert slip.post(f"{address}accept/", {"play": play.pk}).status_code == 403
+    phone.post(f"{address}accept/", {"play": play.pk})
+    assert club.plays.get(table=table.pk, notes="Close") == play
+    assert points(table.tournament) == {"Cy": 6, "Ada": 1.5, "Ben": 1.5}
 
 
 def test_other_players_are_refused_by_name_wherever_they_are_sent(

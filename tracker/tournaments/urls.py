@@ -20,5 +20,6 @@ club_patterns = [
     path(f"{ONE}slips/", seating.print_slips, name="tournament-slips"),
     path("tables/<int:pk>/", following.table_page, name="tournament-table"),
     path("tables/<int:pk>/result/", reporting.report_result, name="table-result"),
+    path("tables/<int:pk>/accept/", reporting.accept_play, name="table-accept"),
     path("tables/<int:pk>/unseat/", seating.unseat, name="table-unseat"),
 ]

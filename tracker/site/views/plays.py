@@ -18,6 +18,7 @@ from tracker.rankings.leaderboard import after_play
 from tracker.rankings.rating.updating import is_behind, is_unrated
 from tracker.rankings.statistics.rated_plays import with_rated_seats
 from tracker.reviews.finding import context_beside
+from tracker.tournaments.strays import offers_for
 from tracker.tournaments.tables import read_table
 from tracker.web.paging import page_after
 
@@ -62,6 +63,7 @@ def play_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         "may_correct": may_write(request.access, play),
         "replay": replay,
         "at_table": read_table(club, play.table),
+        "offers": offers_for(request.access, play),
         "bgstats_link": "" if play.is_deleted else bgstats_link(play),
         "is_unrated": is_unrated(play),
         "moves": after_play(play)

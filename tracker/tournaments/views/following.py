@@ -12,6 +12,7 @@ from tracker.plays.rights import may_write
 from tracker.storage.snapshots import snapshot
 from tracker.tournaments.progress import Progress, progress_of, progress_of_each
 from tracker.tournaments.rounds import live_games_at
+from tracker.tournaments.strays import offers_at
 from tracker.tournaments.views.finding import table_or_404, tournament_or_404
 from tracker.web.numbers import whole_number
 from tracker.web.paging import numbered_page
@@ -57,6 +58,7 @@ def table_page(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
         "state": state,
         "tournament": state.table.tournament,
         "game": live_games_at(club, [state]).get(pk),
+        "offers": offers_at(request.access, state),
         "may_settle": request.access.can_settle(pk),
         "may_correct": state.play and may_write(request.access, state.play),
     }
