@@ -14,7 +14,6 @@ from tests.once.browsing import Browser, forms_on, notices, stored
 from tests.once.every_form import CASES, WRITE_NOTHING, furnish
 
 pytestmark = pytest.mark.slow
-every_form = pytest.mark.parametrize("case", CASES, ids=str)
 
 
 @Furniture
@@ -70,39 +69,43 @@ def test_the_table_has_all_that_the_admin_can_do(rf, admin_user):
     assert offered - set(map(str, CASES)) == set()
 
 
-@every_form
-@pytest.mark.either_database
-@pytest.mark.parametrize("first_reply", ["arrives", "is lost"])
-def test_a_second_sending_changes_nothing(things, case, first_reply):
-    browser = Browser()
-    form = case.prepare(browser, things)
-    before = stored()
-    first = (browser if first_reply == "arrives" else browser.twin()).send(form)
-    after_first = stored()
+def row_counts(tables):
+    """Not of jobs: on PostgreSQL only a commit queues one, and a trial run has none."""
+    return {table: len(rows) for table, rows in tables.items() if table != "django_q.OrmQ"}
+
+
+def send_again(browser, form, case, first):
     second = browser.send(form)
-    assert after_first != before or case.route.endswith(("logout", "live-seats"))  # only cookies
-    assert stored() == after_first
     if case.route != "admin:logout":  # which sends a stranger to the admin's login
         assert destination(second) == destination(first)
-    if first_reply == "arrives" or not case.needs_first_reply:
-        assert_lands_well(browser, second, case)
+    return second
 
 
-@every_form
-def test_two_sendings_at_once_are_one(transactional_db, things, case):
-    def row_counts():
-        """Not of jobs: on PostgreSQL only a commit queues one, and the trial below has none."""
-        return {table: len(rows) for table, rows in stored().items() if table != "django_q.OrmQ"}
+def send_in_turn(browser, form, case):
+    """Again after the reply, and again as if that had been lost. Gives the rows of one sending."""
+    answered, unanswered = browser.twin(), browser.twin()
+    before = stored()
+    first = answered.send(form)
+    after_first = stored()
+    assert after_first != before or case.route.endswith(("logout", "live-seats"))  # only cookies
+    assert_lands_well(answered, send_again(answered, form, case, first), case)
+    reply = send_again(unanswered, form, case, first)
+    assert stored() == after_first
+    if not case.needs_first_reply:
+        assert_lands_well(unanswered, reply, case)
+    return after_first
 
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_sending_a_form_again_changes_nothing(transactional_db, things, case):
     browser = Browser()
     form = case.prepare(browser, things)
     with transaction.atomic():
-        browser.twin().send(form)
-        after_one = row_counts()
+        after_one = send_in_turn(browser, form, case)
         transaction.set_rollback(True)
     twins = [browser.twin(), browser.twin()]
     replies = at_once(*(partial(twin.send, form) for twin in twins))
-    assert row_counts() == after_one
+    assert row_counts(stored()) == row_counts(after_one)
     if case.route != "admin:logout":
         assert destination(replies[0]) == destination(replies[1])
     for twin, reply in zip(twins, replies, strict=True):
