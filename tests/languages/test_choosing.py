@@ -8,7 +8,10 @@ from django.test import Client
 from django.utils import translation
 from pypdf import PdfReader
 
-from tests.factories import DAY, form_data, log, player, start_live
+from tests.factories import DAY, form_data, log, make_club, player, start_live
+from tracker.exchange.importing.report import Choices
+from tracker.exchange.importing.running import import_file
+from tracker.exchange.reading import Source
 from tracker.plays.players import anonymise_player
 from tracker.rankings.rounding import percentage
 from tracker.site.template_tags import day, decimal, ordinal, signed
@@ -129,3 +132,27 @@ def test_the_offline_copy_is_renewed_after_a_switch(web):
 def test_a_pdf_is_in_the_readers_language(client):
     pdf = PdfReader(BytesIO(client.get("/print/?players=2", headers=GERMAN).content))
     assert "WÜRFELN" in pdf.pages[0].extract_text()
+
+
+def test_the_switch_names_each_language_in_itself(client):
+    page = client.get("/rules/", headers=GERMAN).text
+    assert all(f">{name}</button>" in page for name in ("English", "Deutsch", "Français"))
+
+
+def test_a_label_inside_a_sentence_keeps_its_capital_in_german(club, web):
+    log(club, "Ada", "Ben")
+    assert "Ranked by rating." in web.get("/c/crag/").text
+    assert "Geordnet nach Wertung." in web.get("/c/crag/", headers=GERMAN).text
+
+
+def test_a_sheet_is_stored_alike_whatever_its_importers_language(owner):
+    sheet = b"Date,Winner,Player 2,Player 3,Variant\n2025-02-01,Ada,Guest,Ben,Four columns\n"
+    stored = []
+    for language in ("en-gb", "de"):
+        club = make_club(language, owner)
+        with translation.override(language):
+            import_file(club, Source(BytesIO(sheet)), Choices(), owner, "old.csv")
+        seats = club.plays.values_list("variant", "seats__player__name", "seats__player__is_guest")
+        stored.append((set(seats), set(club.play_keys.values_list("key", flat=True))))
+    assert stored[0] == stored[1]
+    assert ("four-columns", "Guest", True) in stored[0][0]

@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -105,6 +106,11 @@ def ordinal(number: int | None) -> str:
     return formats.ordinal(int(number)) if number else UNKNOWN
 
 
+@register.filter
+def in_sentence(label: object) -> str:
+    return formats.in_sentence(str(label))
+
+
 @register.filter(expects_localtime=True)
 def day(value: date | None, style: str = "short") -> str:
     """A date in one of the `DATE_STYLES`."""
@@ -132,3 +138,9 @@ def is_being_rated(club: Club) -> bool:
 @register.filter
 def trophies_earned(play: Play) -> list[Awarded]:
     return earned_in(play)
+
+
+@register.simple_tag
+def own_language_names() -> list[tuple[str, str]]:
+    """Django's own tag translates them, so that a lost reader would not find theirs."""
+    return list(settings.LANGUAGES)

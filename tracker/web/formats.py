@@ -1,11 +1,11 @@
-"""Dates and numbers for people to read, written as their language writes them."""
+"""Dates, numbers and labels for people to read, written as their language writes them."""
 
 from datetime import date
 from decimal import Decimal
 
 from django.utils import dateformat
 from django.utils.formats import number_format
-from django.utils.translation import pgettext, pgettext_lazy
+from django.utils.translation import get_language, pgettext, pgettext_lazy
 
 DATE_STYLES = {
     # Translators: each "date format" is in the letters of Django's date filter.
@@ -16,6 +16,11 @@ DATE_STYLES = {
     "weekday": pgettext_lazy("date format", "l j F"),
     "moment": pgettext_lazy("date format", "j M Y, H:i"),
 }
+CAPITALISE_NOUNS = {"de"}
+
+
+def in_sentence(label: str) -> str:
+    return label if get_language() in CAPITALISE_NOUNS else label.lower()
 
 
 def written_date(day: date, style: str) -> str:
