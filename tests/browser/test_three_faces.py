@@ -5,11 +5,11 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-README = Path(__file__).parents[2] / "README.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
 
 
-def test_the_readmes_example_and_a_correction_show_alike_everywhere(page, server, installation):
-    command = shlex.split(re.search(r"^curl [^`]+", README.read_text(), re.M)[0])
+def test_the_manuals_example_and_a_correction_show_alike_everywhere(page, server, installation):
+    command = shlex.split(re.search(r"^curl [^`]+", MANUAL.read_text("utf-8"), re.M)[0])
     path = command[1].removeprefix("http://127.0.0.1:8000")
     token = installation.run("token", "olive").strip()
     play = server.request("POST", path, command[-1].encode(), token).json()
