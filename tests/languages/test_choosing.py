@@ -1,18 +1,24 @@
 """Who gets which language, and what stays the same in all of them."""
 
+import re
 from datetime import date
 from io import BytesIO
+from pathlib import Path
 
 import pytest
 from django.test import Client
 from django.utils import translation
 from pypdf import PdfReader
 
+import tracker
 from tests.factories import DAY, form_data, log, make_club, player, start_live
 from tracker.exchange.importing.report import Choices
 from tracker.exchange.importing.running import import_file
+from tracker.exchange.readers.sheets.words import find_variant
 from tracker.exchange.reading import Source
+from tracker.plays.drafts import PlayDraft, SeatDraft
 from tracker.plays.players import anonymise_player
+from tracker.plays.recording import correct_play
 from tracker.rankings.rounding import percentage
 from tracker.site.template_tags import day, decimal, ordinal, signed
 
@@ -66,7 +72,7 @@ def test_a_new_club_takes_its_founders_language(web, owner):
     [
         ("en-gb", ["1.5", "−0.3", "12.5%", "1st", "2nd", "11th", "21st", "Saturday 1 March 2025"]),
         ("de", ["1,5", "−0,3", "12,5\xa0%", "1.", "2.", "11.", "21.", "Samstag, 1. März 2025"]),
-        ("fr", ["1,5", "−0,3", "12,5\xa0%", "1er", "2e", "11e", "21e", "samedi 1 mars 2025"]),
+        ("fr", ["1,5", "−0,3", "12,5\xa0%", "1er", "2e", "11e", "21e", "samedi 1er mars 2025"]),
     ],
 )
 def test_figures_and_dates_follow_the_language(language, written):
@@ -156,3 +162,43 @@ def test_a_sheet_is_stored_alike_whatever_its_importers_language(owner):
         stored.append((set(seats), set(club.play_keys.values_list("key", flat=True))))
     assert stored[0] == stored[1]
     assert ("four-columns", "Guest", True) in stored[0][0]
+
+
+def test_no_text_is_marked_inside_an_f_string():
+    """Older xgettext does not look there, so it would stay English with every check passing."""
+    marked = re.compile(r"""\{(_|n?p?gettext)\(['"]""")
+    sources = Path(tracker.__file__).parent.rglob("*.py")
+    assert [path.name for path in sources if marked.search(path.read_text("utf-8"))] == []
+
+
+def test_a_plays_history_is_in_the_readers_words(club, owner, web):
+    play = log(club, "Ada", "Ben")
+    seats = [SeatDraft("Ada", winner=True), SeatDraft("", guest=True)]
+    correct_play(play, PlayDraft(seats, played_on=date(2025, 2, 3), variant="jumping"), owner)
+    page = web.get(play.get_absolute_url(), headers=FRENCH).text
+    assert "Variante\xa0: Standard → Saute-mouton" in page
+    assert "→ 03/02/2025" in page
+    assert "Ajout\xa0: Invité" in page
+
+
+def test_only_a_guest_with_a_name_is_tagged_as_one(club, web):
+    guests = [{"name": name, "guest": "on"} for name in ("", "Gast 2", "Kim")]
+    web.post("/c/crag/plays/new/", form_data({"name": "Ada", "winner": "on"}, *guests))
+    assert web.get("/c/crag/plays/", headers=GERMAN).text.count('"tag">Gast<') == 1
+
+
+def test_a_sheet_may_name_a_variant_as_any_language_shows_it():
+    names = ["Quatre colonnes", "FÜNF SPALTEN", "Saute-mouton", "Zugzwang"]
+    slugs = ["four-columns", "five-columns", "jumping", "forced-move"]
+    assert list(map(find_variant, names)) == slugs
+
+
+def test_a_nameless_guest_is_corrected_in_the_readers_language_and_stays_the_same(club, web):
+    seats = [{"name": "Ada", "winner": "on"}, {"name": "", "guest": "on"}]
+    web.post("/c/crag/plays/new/", form_data(*seats))
+    play, guest = club.plays.get(), club.players.get(is_guest=True)
+    address = f"{play.get_absolute_url()}edit/"
+    assert 'value="Invité"' in web.get(address, headers=FRENCH).text
+    seats[1] |= {"name": "Invité", "guest_id": guest.pk, "known": f"{guest.pk} Guest"}
+    web.post(address, form_data(*seats, version=1, notes="Bien"), headers=FRENCH)
+    assert club.plays.filter(notes="Bien", seats__player=guest).exists()

@@ -57,7 +57,8 @@ def test_correcting_one_fact_is_a_version_and_a_line_of_history(club, name):
     play = recording.correct_play(play, replace(PlayDraft.of(play), **{name: UNUSUAL[name]}), None)
     assert play.version == 2
     said = [line for step in history.steps_of(play) for line in step.differences]
-    assert [line.split(" → ")[1] for line in said] == [str(UNUSUAL[name] or "no")]
+    shown = "Jumping" if name == "variant" else str(UNUSUAL[name] or "no")
+    assert [line.split(" → ")[1] for line in said] == [shown]
 
 
 def test_facts_survive_an_export_and_an_import(club, play):

@@ -13,6 +13,11 @@ def shown_name(name: str) -> str:
     return _respelt(name, GUEST, gettext(GUEST)) if name.startswith(GUEST) else name
 
 
+def is_nameless(name: str) -> bool:
+    """Such a name needs no "guest" beside it."""
+    return _is_numbered(shown_name(name), gettext(GUEST))
+
+
 def stored_guest_name(typed: str) -> str:
     """From any language, since a play may wait on a phone while its language is switched."""
     for code, _name in settings.LANGUAGES:
@@ -22,5 +27,8 @@ def stored_guest_name(typed: str) -> str:
 
 
 def _respelt(name: str, word: str, other: str) -> str:
-    is_nameless = re.fullmatch(rf"{re.escape(word)}( [0-9]+)*", name)
-    return other + name.removeprefix(word) if is_nameless else name
+    return other + name.removeprefix(word) if _is_numbered(name, word) else name
+
+
+def _is_numbered(name: str, word: str) -> bool:
+    return bool(re.fullmatch(rf"{re.escape(word)}( [0-9]+)*", name))

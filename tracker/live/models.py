@@ -22,6 +22,7 @@ from tracker.clubs.guests import shown_name
 from tracker.clubs.models import AccessLink, Club, Player
 from tracker.live.names import distinct_names
 from tracker.plays.models import Play, Variant
+from tracker.web.formats import written_date
 
 MAX_EVENTS = 5000
 
@@ -103,7 +104,8 @@ class LiveGame(models.Model):
         verbose_name_plural = _("live games")
 
     def __str__(self) -> str:
-        return gettext("Live game %(id)s of %(date)s") % {"id": self.pk, "date": self.played_on}
+        day = self.played_on and written_date(self.played_on, "numeric")
+        return gettext("Live game %(id)s of %(date)s") % {"id": self.pk, "date": day}
 
     def get_absolute_url(self) -> str:
         return reverse("live-game", args=[self.club.slug, self.pk])

@@ -209,6 +209,8 @@ def _tell(step: Step, names: Sequence[str]) -> str:
     before, event, after = step
     values: dict[str, object] = {"name": names[before.seat], "steps": before.steps_at_stake}
     match event:
+        case Roll() if after.just_busted and not before.steps_at_stake:
+            wording = _("Bust! %(name)s had no move.")
         case Roll() if after.just_busted:
             wording = ngettext(
                 "Bust! %(name)s lost %(steps)d step.",

@@ -96,7 +96,7 @@ def _act(request: ClubRequest, trail: Trail) -> None:
         messages.success(request, _("Revoked. Nobody gets in by it any more."))
     elif "withdraw" in request.POST:
         withdrawn = trail.withdraw(request.user)
-        messages.success(request, f"{_('Revoked and withdrawn.')} {withdrawn}")
+        messages.success(request, _("Revoked and withdrawn.") + f" {withdrawn}")
     elif play := whole_number(request.POST.get("play")):
         withdrawn = trail.withdraw_play(play, request.user)
         if withdrawn.corrections:

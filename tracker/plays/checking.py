@@ -18,6 +18,7 @@ from tracker.plays.drafts import FACTS, PlayDraft, SeatDraft
 from tracker.plays.models import EARLIEST_DATE, Play
 from tracker.plays.roster import Roster
 from tracker.plays.tables import check_table
+from tracker.web.formats import written_date
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +137,8 @@ def _check_date(club: Club, played_on: date | None) -> date:
     today = club.today()
     if played_on and not EARLIEST_DATE <= played_on <= today + timedelta(days=1):
         message = _("The date must be from 1980 to tomorrow, not %(date)s.")
-        raise refusal("played_on", "date_range", message % {"date": played_on.isoformat()})
+        day = written_date(played_on, "numeric")
+        raise refusal("played_on", "date_range", message % {"date": day})
     return played_on or today
 
 

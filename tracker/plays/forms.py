@@ -13,12 +13,13 @@ from django.utils.translation import gettext_lazy as _
 
 from games.board import COLUMNS
 from games.variants import MAX_PLAYERS, STANDARD, VARIANTS
-from tracker.clubs.guests import stored_guest_name
+from tracker.clubs.guests import shown_name, stored_guest_name
 from tracker.clubs.submitting import errors_by_field
 from tracker.clubs.text import NAME_LENGTH, name_key
 from tracker.plays.drafts import FACTS, PlayDraft, SeatDraft
 from tracker.plays.models import LOCATION_LENGTH, NOTES_LENGTH
 from tracker.plays.player_forms import EditPlayerForm, MergeForm, PlayerForm  # noqa: F401
+from tracker.web.formats import with_colon
 from tracker.web.numbers import whole_number
 
 MOST_COLUMNS = max(variant.most_columns for variant in VARIANTS.values())
@@ -108,6 +109,8 @@ class SeatForm(SeatFields):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if self.initial.get("guest"):
+            self.initial["name"] = shown_name(self.initial["name"])
         counts = [("", "?"), *((count, count) for count in range(MOST_COLUMNS + 1))]
         self.fields["columns_claimed"].widget = forms.RadioSelect(choices=counts)
         self.fields["name"].widget.attrs = {
@@ -156,7 +159,9 @@ class FormWithSeats(forms.Form):
 
     def problems(self) -> list[str]:
         return [
-            f"{form.fields[field].label}: {message}" if form.fields.get(field) else str(message)
+            f"{with_colon(form.fields[field].label)} {message}"
+            if form.fields.get(field)
+            else str(message)
             for form in (self, *self.seats)
             for field, messages in form.errors.items()
             for message in messages

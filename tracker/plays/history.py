@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from datetime import date
 from typing import Any
 
 from django.db.models import QuerySet
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from games.variants import VARIANTS
+from tracker.clubs.guests import shown_name
 from tracker.clubs.models import Club, Player
 from tracker.plays.drafts import FACTS, PlayDraft
 from tracker.plays.models import Action, Change, Kind, Play
+from tracker.web.formats import with_colon, written_date
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,7 @@ def _differences(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]
     fields = {**FACTS, "position": Play._meta.get_field("position")}
     play_labels = {name: str(capfirst(field.verbose_name)) for name, field in fields.items()}
     # An entry logged before a fact existed had its default.
-    before, after = (asdict(PlayDraft([])) | content for content in (before, after))
+    before, after = (_readable(asdict(PlayDraft([])) | content) for content in (before, after))
     seat_labels = {
         "place": _("place"),
         "columns_claimed": _("count"),
@@ -85,10 +89,19 @@ def _differences(before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]
                 yield f"{seat['name']}, {line}"
 
 
+def _readable(content: dict[str, Any]) -> dict[str, Any]:
+    """The log holds slugs, ISO dates and stored names."""
+    return content | {
+        "played_on": written_date(date.fromisoformat(content["played_on"]), "numeric"),
+        "variant": _(VARIANTS[content["variant"]].name),
+        "players": [seat | {"name": shown_name(seat["name"])} for seat in content["players"]],
+    }
+
+
 def _changed(labels: dict[str, str], old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
     for key, label in labels.items():
         if _shown(old[key]) != _shown(new[key]):
-            yield f"{label}: {_shown(old[key])} → {_shown(new[key])}"
+            yield f"{with_colon(label)} {_shown(old[key])} → {_shown(new[key])}"
 
 
 def _shown(value: Any) -> str:

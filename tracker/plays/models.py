@@ -20,6 +20,7 @@ from games.results import Finish
 from games.variants import MAX_PLAYERS, MIN_PLAYERS, STANDARD
 from tracker.clubs.guests import shown_name
 from tracker.clubs.models import AccessLink, Club, Player
+from tracker.web.formats import with_colon, written_date
 
 EARLIEST_DATE = date(1980, 1, 1)
 LOCATION_LENGTH = 120
@@ -135,7 +136,8 @@ class Play(models.Model):
         verbose_name_plural = _("plays")
 
     def __str__(self) -> str:
-        return gettext("Play %(id)s of %(date)s") % {"id": self.pk, "date": self.played_on}
+        day = self.played_on and written_date(self.played_on, "numeric")
+        return gettext("Play %(id)s of %(date)s") % {"id": self.pk, "date": day}
 
     def get_absolute_url(self) -> str:
         return reverse("play", args=[self.club.slug, self.pk])
@@ -163,7 +165,8 @@ class Play(models.Model):
             for seat in self.seats.all()
         )
         kind = [gettext(self.rules.name), *([] if self.rated else [gettext("friendly")])]
-        return f"{self.played_on}, {', '.join(kind)}: {', '.join(seats)}"
+        day = written_date(self.played_on, "numeric")
+        return f"{day}, {with_colon(', '.join(kind))} {', '.join(seats)}"
 
 
 class Seat(models.Model):

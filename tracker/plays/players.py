@@ -18,6 +18,7 @@ from tracker.plays.drafts import SeatDraft
 from tracker.plays.models import Action, Play
 from tracker.plays.roster import spelt
 from tracker.plays.writing import StaleVersion, Writer, players_merged, writing
+from tracker.web.formats import written_date
 
 deleting_player = Signal()
 """Sent with a `player` who is about to be deleted. A receiver may raise `ValidationError`."""
@@ -171,7 +172,8 @@ def check_merge(player: Player, into: Player) -> None:
         raise refusal("into", "invalid", _("Choose another regular player of this club."))
     if shared := Play.objects.filter(seats__player=player).filter(seats__player=into).first():
         message = _("%(one)s and %(other)s both sat in play %(id)d of %(date)s, so are two people.")
-        values = {"one": player, "other": into, "id": shared.pk, "date": shared.played_on}
+        day = written_date(shared.played_on, "numeric")
+        values = {"one": player, "other": into, "id": shared.pk, "date": day}
         raise refusal("into", "shared_play", message % values)
 
 

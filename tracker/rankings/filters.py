@@ -24,6 +24,7 @@ from tracker.clubs.widgets import LISTED_PLAYERS, LongSelect
 from tracker.plays.forms import variant_choices
 from tracker.plays.models import LOCATION_LENGTH, Play, Seat
 from tracker.rankings.models import RatedSeat, Season
+from tracker.web.formats import with_colon
 
 
 class ClubFilterSet(filters.FilterSet):
@@ -86,7 +87,7 @@ class ClubFilterSet(filters.FilterSet):
         """The folded filters in force, in words."""
         fields = ((bound.field, self.value(bound.name)) for bound in self.folded_fields)
         return [
-            f"{field.label}: {_label_of(field, value)}"
+            f"{with_colon(field.label)} {_label_of(field, value)}"
             for field, value in fields
             if value is not None
         ]

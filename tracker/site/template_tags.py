@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
-from tracker.clubs.guests import shown_name
+from tracker.clubs.guests import is_nameless, shown_name
 from tracker.clubs.models import Club
 from tracker.plays.models import Play
 from tracker.rankings.rating.updating import is_behind
@@ -111,6 +111,11 @@ def in_sentence(label: object) -> str:
     return formats.in_sentence(str(label))
 
 
+@register.filter
+def with_colon(label: object) -> str:
+    return formats.with_colon(label)
+
+
 @register.filter(expects_localtime=True)
 def day(value: date | None, style: str = "short") -> str:
     """A date in one of the `DATE_STYLES`."""
@@ -121,6 +126,11 @@ def day(value: date | None, style: str = "short") -> str:
 def shown(name: object) -> str:
     """A player's name, with "Guest" in the reader's language."""
     return shown_name(str(name))
+
+
+@register.filter
+def nameless(name: str) -> bool:
+    return is_nameless(name)
 
 
 @register.filter

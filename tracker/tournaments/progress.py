@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from games.tournaments.advancing import rounds_after
 from games.tournaments.scoring import Score, standings
@@ -23,7 +24,7 @@ from tracker.tournaments.tables import RoundState, TableState, read_tables
 class Stage(models.TextChoices):
     OPEN = "open", _("Not started")
     RUNNING = "running", _("Under way")
-    FINISHED = "finished", _("Finished")
+    FINISHED = "finished", pgettext_lazy("a tournament", "Finished")
 
 
 class Standing(NamedTuple):

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from django.utils import dateformat
 from django.utils.formats import number_format
-from django.utils.translation import get_language, pgettext, pgettext_lazy
+from django.utils.translation import get_language, gettext, pgettext, pgettext_lazy
 
 DATE_STYLES = {
     # Translators: each "date format" is in the letters of Django's date filter.
@@ -15,6 +15,7 @@ DATE_STYLES = {
     "day": pgettext_lazy("date format", "j F"),
     "weekday": pgettext_lazy("date format", "l j F"),
     "moment": pgettext_lazy("date format", "j M Y, H:i"),
+    "numeric": pgettext_lazy("date format", "Y-m-d"),
 }
 CAPITALISE_NOUNS = {"de"}
 
@@ -23,8 +24,22 @@ def in_sentence(label: str) -> str:
     return label if get_language() in CAPITALISE_NOUNS else label.lower()
 
 
+def with_colon(label: object) -> str:
+    """French sets a space before it."""
+    return gettext("%(label)s:") % {"label": label}
+
+
+def quoted(text: str) -> str:
+    return gettext("“%(text)s”") % {"text": text}
+
+
 def written_date(day: date, style: str) -> str:
-    return dateformat.format(day, str(DATE_STYLES[style]))
+    letters = str(DATE_STYLES[style])
+    if day.day == 1:
+        # Translators: it stands for the j of a date format, as in the French "1er mars".
+        first = pgettext("first day of a month", "1")
+        letters = letters.replace("j", "".join(f"\\{character}" for character in first))
+    return dateformat.format(day, letters)
 
 
 def written_number(number: Decimal) -> str:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from games.notation import write_columns
 from games.results import Finish
 from games.variants import STANDARD, VARIANTS
+from tracker.clubs.guests import shown_name
 from tracker.clubs.models import Club, Player
 from tracker.exchange.importing.job import Job
 from tracker.exchange.importing.keys import Keyed
@@ -108,10 +109,10 @@ def in_words(facts: Mapping[str, Any], seats: Iterable[tuple[Player, Finish]]) -
         count = "" if finish.columns_claimed is None else str(finish.columns_claimed)
         claims = f"{count}: {write_columns(finish.columns)}" if finish.columns else count
         notes = ", ".join(filter(None, [_("guest") if player.is_guest else "", claims]))
-        return f"{finish.place}. {player.name}" + (f" ({notes})" if notes else "")
+        return f"{finish.place}. {shown_name(player.name)}" + (f" ({notes})" if notes else "")
 
     variant = "" if facts["variant"] == STANDARD.slug else f", {_(VARIANTS[facts['variant']].name)}"
-    friendly = "" if facts["rated"] else f", {_('friendly')}"
+    friendly = "" if facts["rated"] else ", " + _("friendly")
     return f"{facts['played_on']}{variant}{friendly}: {', '.join(seat(*pair) for pair in seats)}"
 
 

@@ -10,6 +10,7 @@ from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
 from games.variants import MAX_PLAYERS, MIN_PLAYERS
+from tracker.clubs.guests import shown_name
 from tracker.plays import recording
 from tracker.plays.admin.base import ClubDataAdmin, author
 from tracker.plays.admin.forms import PlayAdminForm, SeatAdminForm, SeatFormSet
@@ -17,6 +18,7 @@ from tracker.plays.drafts import FACTS, TEXTS
 from tracker.plays.forms import request_key
 from tracker.plays.history import seats_as_deleted, steps_of
 from tracker.plays.models import Play, Seat
+from tracker.web.formats import with_colon, written_date
 
 
 class SeatInline(admin.TabularInline):
@@ -121,7 +123,8 @@ class PlayAdmin(ClubDataAdmin):
         if play.is_deleted:
             seats = [(s["place"], s["name"], s["columns_claimed"]) for s in seats_as_deleted(play)]
         lines = (
-            (place, name, "" if count is None else f"({count})") for place, name, count in seats
+            (place, shown_name(name), "" if count is None else f"({count})")
+            for place, name, count in seats
         )
         return format_html_join("", '<div class="nowrap">{}. {} {}</div>', lines)
 
@@ -129,14 +132,14 @@ class PlayAdmin(ClubDataAdmin):
     def history(self, play: Play) -> str:
         lines = (
             (
-                f"{s.change.at:%Y-%m-%d %H:%M} UTC",
+                with_colon(f"{written_date(s.change.at, 'numeric')} {s.change.at:%H:%M} UTC"),
                 s.change.get_action_display(),
                 s.change.author,
                 "; ".join(s.differences),
             )
             for s in steps_of(play)
         )
-        return format_html_join("", "<div>{}: {} {} {}</div>", lines)
+        return format_html_join("", "<div>{} {} {} {}</div>", lines)
 
     def save_model(self, request: HttpRequest, obj: Play, form: Any, change: bool) -> None:
         """The play is stored together with its seats, in `save_related`."""

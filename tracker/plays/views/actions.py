@@ -34,7 +34,8 @@ def restore_play(request: ClubRequest, club: Club, pk: int) -> HttpResponse:
     with errors_as_messages(request):
         notice = recording.restoring_notice(play)
         recording.restore_play(play, request.user)
-        messages.success(request, f"{_('The play is back, and counts again.')} {notice}".strip())
+        restored = _("The play is back, and counts again.")
+        messages.success(request, f"{restored} {notice}".strip())
     return redirect(play)
 
 

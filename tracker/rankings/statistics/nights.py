@@ -20,7 +20,7 @@ from tracker.rankings.remembering import remembered
 from tracker.rankings.rounding import rounded
 from tracker.rankings.statistics.awards import Awarded, earned_on, in_words
 from tracker.rankings.statistics.records import Record, records_broken
-from tracker.web.formats import written_date
+from tracker.web.formats import with_colon, written_date
 
 
 @dataclass(kw_only=True)
@@ -39,7 +39,7 @@ class NightRow(Score):
 
     @property
     def line(self) -> str:
-        record = f"{self.label}: {self.wins}–{self.losses}"
+        record = f"{with_colon(self.label)} {self.wins}–{self.losses}"
         if self.guest:
             return record
         return f"{record}, {rounded(self.rating)} ({rounded(self.rating_change):+})"
@@ -108,7 +108,8 @@ class Recap:
     @property
     def text(self) -> str:
         games = ngettext("%(count)d game", "%(count)d games", self.plays) % {"count": self.plays}
-        lines = [f"🎲 {self.club_name}, {written_date(self.played_on, 'weekday')}: {games}"]
+        day = written_date(self.played_on, "weekday")
+        lines = [f"🎲 {self.club_name}, {with_colon(day)} {games}"]
         lines += [f"🤝 {self.friendlies_in_words}"] * bool(self.friendlies)
         lines += [f"🏆 {self.headline}", "", *(row.line for row in self.everyone)]
         lines += ["", *(f"⭐ {record.text}" for record in self.records)]

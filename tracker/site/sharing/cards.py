@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from tracker.clubs.guests import shown_name
+from tracker.clubs.guests import is_nameless, shown_name
 from tracker.clubs.models import Measure, Player
 from tracker.rankings.filters import LeaderboardFilter, Selection
 from tracker.rankings.leaderboard import Row, table_of
@@ -134,7 +134,8 @@ def _ranked_line(row: Row, measure: Measure) -> Line:
 def _night_line(row: NightRow, rank: int) -> Line:
     name, change = shown_name(row.name), row.rating_change
     if row.guest:
-        return Line(rank, row.player, name, _("guest"), _record(row), decimal(None))
+        note = "" if is_nameless(name) else _("guest")
+        return Line(rank, row.player, name, note, _record(row), decimal(None))
     return Line(rank, row.player, name, "", _record(row), signed(change), trend(change, 0))
 
 

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from tracker.exchange.answers import DateOrder, Question
 from tracker.exchange.readers.sheets.tables import Unclear, shorten
 from tracker.exchange.readers.sheets.words import plain
+from tracker.web.formats import quoted, with_colon
 
 _LANGUAGES = "de fr es nl it pt sv da nb fi pl cs sk hu ro tr ca el ru uk id vi et lt lv bg sl"
 _ABBREVIATED = {"sept": 9, "mrz": 3, "janv": 1, "fevr": 2, "juil": 7, "mrt": 3}
@@ -189,7 +190,7 @@ def settle_order(cells: Mapping[str, str], given: DateOrder | None) -> DateOrder
     month_first = [text for text, s in spellings.items() if s.mdy and not s.dmy]
 
     def cite(texts: list[str]) -> str:
-        return f"{cells[texts[0]]}: “{shorten(texts[0])}”"
+        return f"{with_colon(cells[texts[0]])} {quoted(shorten(texts[0]))}"
 
     if given:
         return given
@@ -209,7 +210,8 @@ def settle_order(cells: Mapping[str, str], given: DateOrder | None) -> DateOrder
     else:
         return "mdy" if month_first else "dmy"
     options = [("dmy", _("03/04 is 3 April")), ("mdy", _("03/04 is March 4"))]
-    return Question("date_order", f"{problem} {_('Which order is meant?')}", options=options)
+    asking = _("Which order is meant?")
+    return Question("date_order", f"{problem} {asking}", options=options)
 
 
 def _year_may_lead(spellings: list[Spelling]) -> bool:

@@ -33,7 +33,7 @@ _SYNONYMS = {
     R.VARIANT: "variant, variation, rules, ruleset, game variant, mode, variante",
     R.LOCATION: "location, where, venue, ort, lieu, lugar",
     R.NOTES: """notes, note, comments, comment, remarks, remark, memo, notizen, kommentar,
-        bemerkung, commentaire, notas""",
+        bemerkung, commentaire, notas, bemerkungen, commentaires, remarques, remarque""",
     R.PLAYER: "player, player name, name, person, participant, who, member, spieler, joueur",
     R.PLAYERS: """players, player names, who played, participants, names, people, played by,
         all players, player list, attendees, present, playing, lineup, joueurs, teilnehmer""",

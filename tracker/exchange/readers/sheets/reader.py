@@ -16,6 +16,7 @@ from tracker.exchange.readers.sheets.sheet import Sheet
 from tracker.exchange.readers.sheets.tables import PackedRows, SheetRow, Table, shorten
 from tracker.exchange.reading import Item, LeftOut, OpenQuestions, Reading, Source, UnreadableFile
 from tracker.exchange.roles import ColumnRole
+from tracker.web.formats import quoted
 
 _FIRST_CELLS = 50_000
 """A table in which these show no hope of a play is not read to its end."""
@@ -107,7 +108,7 @@ def _check_named_columns(sheets: Sequence[Sheet], source: Source) -> None:
     for name in source.answers.columns.keys() - found:
         columns = [one for sheet in sheets for one in sheet.shown().columns][:30]
         message = _("The sheet has no column “%(name)s”. It has %(columns)s.")
-        known = ", ".join(f"“{shorten(one.reference)}”" for one in columns)
+        known = ", ".join(quoted(shorten(one.reference)) for one in columns)
         raise UnreadableFile(message % {"name": shorten(name), "columns": known}, "column")
 
 

@@ -26,6 +26,7 @@ from tracker.exchange.readers.sheets.slips import Slips
 from tracker.exchange.readers.sheets.tables import Unclear, letter, shorten
 from tracker.exchange.reading import Found, Item, LeftOut, Mistake
 from tracker.exchange.roles import ColumnRole as R
+from tracker.web.formats import quoted, with_colon
 
 SHOWN_ROWS = 8
 
@@ -77,7 +78,8 @@ class Sheet:
         ):
             is_longer = any(self.dated.given_dates)
             text = _("The new plays have no date.") if is_longer else _("The sheet has no dates.")
-            return [Question("date", f"{text} {_('Which date should they get?')}")]
+            asking = _("Which date should they get?")
+            return [Question("date", f"{text} {asking}")]
         return []
 
     def shown(self) -> ShownTable:
@@ -148,10 +150,10 @@ class Sheet:
         yield from (LeftOut(where(line), reason) for line, reason in self.dated.asides)
 
     def _asked(self, doubt: Doubt) -> Question:
-        titles = ", ".join(f"“{column.title}”" for column in islice(doubt.columns, 6))
+        titles = ", ".join(quoted(column.title) for column in islice(doubt.columns, 6))
         text = _("What is under %(headings)s?") % {"headings": titles}
         if name := self.frame.table.name:
-            text = f"{shorten(name)}: {text}"
+            text = f"{with_colon(shorten(name))} {text}"
         subjects = [reference(self.frame, column) for column in doubt.columns]
         options = [(role.value, str(role.label)) for role in dict.fromkeys(doubt.options)]
         return Question("column", f"{text} {doubt.reason}", subjects, options)

@@ -18,6 +18,7 @@ from tracker.exchange.readers.sheets.results import UnknownWinner
 from tracker.exchange.readers.sheets.sifting import rows_of_plays
 from tracker.exchange.readers.sheets.tables import Unclear
 from tracker.exchange.reading import Source
+from tracker.web.formats import with_colon
 
 HEALTHY = 0.6
 
@@ -88,9 +89,9 @@ def try_out(plan: SheetPlan, answers: SheetAnswers, source: Source) -> Trial:
             trial.faults[kind] += 1
             if isinstance(error, UnknownWinner) and folded(error.name) not in layout.names:
                 trial.nicknames += 1
-            trial.first_fault = (
-                trial.first_fault or f"{plan.frame.table.where(block.rows[0].line)}: {reason}"
-            )
+            if not trial.first_fault:
+                where = plan.frame.table.where(block.rows[0].line)
+                trial.first_fault = f"{with_colon(where)} {reason}"
     return trial
 
 

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from django.conf import settings
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from games.notation import UnreadableColumns, read_columns
@@ -175,11 +177,21 @@ def read_list(text: str, heading: str) -> tuple[int, ...] | None:
     raise Unclear(message, text=text, heading=heading)
 
 
+@cache
+def _variant_names() -> dict[str, str]:
+    """With the names that the pages show in any language, whatever the importer's own."""
+    shown = {}
+    for code, _name in settings.LANGUAGES:
+        with translation.override(code):
+            shown |= {plain(_(variant.name)): slug for slug, variant in VARIANTS.items()}
+    return shown | _VARIANT_NAMES
+
+
 @lru_cache(256)
 def find_variant(text: str) -> str | None:
     name = re.sub(r" (rules|game|variant)$", "", plain(text))
     name = re.sub(r"\bcol(s|umn)?$", "columns", name)
-    return STANDARD.slug if text.casefold() in NOTHING else _VARIANT_NAMES.get(name)
+    return STANDARD.slug if text.casefold() in NOTHING else _variant_names().get(name)
 
 
 @lru_cache(256)
