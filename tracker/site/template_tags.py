@@ -117,9 +117,12 @@ def with_colon(label: object) -> str:
 
 
 @register.filter(expects_localtime=True)
-def day(value: date | None, style: str = "short") -> str:
-    """A date in one of the `DATE_STYLES`."""
-    return formats.written_date(value, style) if value else ""
+def day(value: date | str | None, style: str = "short") -> str:
+    """A date, also an ISO one from the change log, in one of the `DATE_STYLES`."""
+    if not value:
+        return ""
+    when = date.fromisoformat(value) if isinstance(value, str) else value
+    return formats.written_date(when, style)
 
 
 @register.filter

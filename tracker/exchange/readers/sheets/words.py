@@ -180,7 +180,7 @@ def read_list(text: str, heading: str) -> tuple[int, ...] | None:
 @cache
 def _variant_names() -> dict[str, str]:
     """With the names that the pages show in any language, whatever the importer's own."""
-    shown = {}
+    shown: dict[str, str] = {}
     for code, _name in settings.LANGUAGES:
         with translation.override(code):
             shown |= {plain(_(variant.name)): slug for slug, variant in VARIANTS.items()}
