@@ -1,3 +1,4 @@
+import functools
 import gc
 import os
 
@@ -45,6 +46,7 @@ SLOW_FIXTURES = {"install", "postgres_server", "transactional_db"}
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
     parser.addoption("--quick", action="store_true", help="leave out the tests marked slow")
+    parser.addoption("--thorough", action="store_true", help="add the tests marked thorough")
 
 
 def is_slow(item):
@@ -58,6 +60,19 @@ def is_slow(item):
     )
 
 
+def repeats_on_another_database(item):
+    """A trial with real processes runs on one database, unless the run is thorough."""
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    database = parameters.get("either_installation") or parameters.get("on_either")
+    usual = item.get_closest_marker("usually_on")
+    return database and database not in (usual.args if usual else ["sqlite"])
+
+
+def leave_out(marker, config, items):
+    config.hook.pytest_deselected(items=[one for one in items if one.get_closest_marker(marker)])
+    items[:] = [one for one in items if not one.get_closest_marker(marker)]
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
@@ -68,11 +83,12 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker("either_database")
         if is_slow(item):
             item.add_marker("slow")
+        if repeats_on_another_database(item):
+            item.add_marker("thorough")
     if config.getoption("--quick"):
-        config.hook.pytest_deselected(
-            items=[one for one in items if one.get_closest_marker("slow")]
-        )
-        items[:] = [one for one in items if not one.get_closest_marker("slow")]
+        leave_out("slow", config, items)
+    if not config.getoption("--thorough"):
+        leave_out("thorough", config, items)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -163,13 +179,23 @@ def postgres_server():
 
 @pytest.fixture(scope="session")
 def install(tmp_path_factory):
-    """Makes installations, each in a new folder unless it is given one."""
+    """Makes installations, each in a new folder unless it is given one.
+
+    One that has no data at its first command gets a migrated database, which saves seconds.
+    """
     if os.name == "nt":
         pytest.skip("Tests with real processes need process groups")
 
     def install_one(folder=None, **options):
         folder = folder or tmp_path_factory.mktemp("installation")
-        return Installation(folder, command=LEAN_MANAGE, worker=False, **options)
+        options = {"command": LEAN_MANAGE, "worker": False, "blank": blank, **options}
+        return Installation(folder, **options)
+
+    @functools.cache
+    def blank():
+        original = install_one(blank=None)
+        original.run("migrate")
+        return original.data / "topout.sqlite3"
 
     return install_one
 
@@ -181,6 +207,8 @@ def installation(install, tmp_path):
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def either_installation(request, installation):
+    """With an empty database."""
+    installation.blank = None
     if request.param == "postgresql":
         url = request.getfixturevalue("postgres_server").new_database()
         installation.environment["DATABASE_URL"] = url

@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -69,7 +70,10 @@ class Server:
 
 
 class Installation:
-    def __init__(self, folder, database_url="", command=MANAGE, worker=True, **settings):
+    def __init__(
+        self, folder, database_url="", command=MANAGE, worker=True, blank=None, **settings
+    ):
+        self.blank = blank  # gives a database to start from
         self.worker = worker  # whether `serve` starts one
         self.folder, self.command = Path(folder), command
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -78,6 +82,9 @@ class Installation:
         self.environment |= {"TOPOUT_DATA": str(self.data), "DATABASE_URL": database_url}
 
     def start(self, *arguments, **options):
+        if self.blank and not self.data.exists() and not self.environment["DATABASE_URL"]:
+            self.data.mkdir()
+            shutil.copy(self.blank(), self.data)
         command = [*self.command, *map(str, arguments)]
         return subprocess.Popen(
             command, env=self.environment, cwd=self.folder, text=True, **options

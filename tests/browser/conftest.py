@@ -34,7 +34,6 @@ def browser():
 def founded(install):
     """A data folder to copy, sessions and tokens: olive owns public Crag, and max is a member."""
     original = install()
-    original.run("migrate")
     output = original.run("shell", "--command", "import tests.browser.founding")
     return original.data, *json.loads(output.splitlines()[-1])
 
@@ -63,12 +62,14 @@ def network(server):
 
 
 @pytest.fixture
-def open_page(browser, server, founded):
+def open_page(browser, server, founded, request):
     """Opens phone-sized pages, and fails the test if a script on any of them breaks.
 
     `open_page(user="olive")` is logged in. `base_url=network.url` goes through the bad network,
-    and `base_url=network.plain_url` does so as plain http, with no service worker.
+    and `base_url=network.plain_url` does so as plain http, with no service worker. Only a
+    test that uses `network` has one at all, since making an offline copy takes a second.
     """
+    workers = "allow" if "network" in request.fixturenames else "block"
     sessions = founded[1]
     contexts, errors = [], []
 
@@ -77,7 +78,8 @@ def open_page(browser, server, founded):
         page.on("console", lambda note: "Security Policy" in note.text and errors.append(note.text))
 
     def open_one(user=None, base_url=server.url, **options):
-        context = browser.new_context(**{"viewport": PHONE, "base_url": base_url, **options})
+        options = {"viewport": PHONE, "base_url": base_url, "service_workers": workers, **options}
+        context = browser.new_context(**options)
         contexts.append(context)
         context.on("page", watch)
         context.set_default_timeout(15_000)

@@ -8,12 +8,12 @@ from tests.factories import PASSWORD
 
 @pytest.fixture
 def server(installation):
-    """On an empty data folder."""
+    """With no account yet."""
     with installation.serve() as running:
         yield running
 
 
-@pytest.mark.parametrize("scripts", [True, False])
+@pytest.mark.parametrize("scripts", [True, pytest.param(False, marks=pytest.mark.thorough)])
 def test_from_the_printed_link_to_the_first_club(open_page, server, scripts):
     page = open_page(java_script_enabled=scripts)
     page.goto(re.search(r"/setup/\S+", server.log.read_text())[0])

@@ -11,6 +11,7 @@ def test_following_the_computer_and_rolling_without_a_signal(phone, network):
         phone.goto("/practice/")
         phone.get_by_role("button", name="Start the game").click()
     scene, news = phone.locator("#scene"), phone.locator("#latest .news")
+    expect(phone.get_by_role("button", name="Go on")).to_be_visible()
     phone.get_by_role("link", name="Next").click()
     expect(news).to_contain_text("Computer climbed", timeout=15_000)
     expect(phone.get_by_role("button", name="Go on")).to_be_visible()

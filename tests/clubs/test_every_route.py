@@ -206,7 +206,12 @@ LINK_ROLES = {
     "expired and revoked links": ANYONE,
 }
 CASES = [
-    *((role, public) for role in ROLES for public in (False, True)),
+    *((role, False) for role in ROLES),
+    *(
+        # Those with a role in the club have it whether or not the club is public.
+        pytest.param(role, True, marks=pytest.mark.thorough if standing > ACCOUNT else ())
+        for role, standing in ROLES.items()
+    ),
     *((role, False) for role in LINK_ROLES),
     ("expired and revoked links", True),
 ]

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
 from django.utils import timezone
 
 from tests.factories import DAY, draft, log, make_season, player
@@ -17,6 +18,7 @@ ROOT = "/api/v1/clubs/crag/"
 ATOM = "{http://www.w3.org/2005/Atom}"
 
 
+@pytest.mark.usually_on("postgresql")
 def test_the_mirror_script_ends_with_an_exact_copy(either_installation, tmp_path):
     token = either_installation.club_with_token("crag", "--public")
     with either_installation.serve() as server:

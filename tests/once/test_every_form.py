@@ -12,8 +12,14 @@ from tests.factories import at_once, make_club, make_user
 from tests.furniture import Furniture
 from tests.once.browsing import Browser, forms_on, notices, stored
 from tests.once.every_form import CASES, WRITE_NOTHING, furnish
+from tracker.work import backlog
 
 pytestmark = pytest.mark.slow
+
+ON_BOTH_DATABASES = {
+    *("join", "new-club", "log-play", "edit-play", "merge-player", "live-tap", "practice-tap"),
+    *("tournament-seat", "table-result", "preview-upload", "admin:plays_play_add"),
+}
 
 
 @Furniture
@@ -23,7 +29,9 @@ def furniture():
 
 
 @pytest.fixture
-def things(db, settings):
+def things(db, settings, monkeypatch):
+    # The furniture's jobs grow old, and the admin would warn of them.
+    monkeypatch.setattr(backlog, "delays", list)
     settings.OPEN_SIGNUP = True
     return furniture.put_in()
 
@@ -96,7 +104,16 @@ def send_in_turn(browser, form, case):
     return after_first
 
 
-@pytest.mark.parametrize("case", CASES, ids=str)
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(
+            one, marks=() if one.route in ON_BOTH_DATABASES else pytest.mark.either_database
+        )
+        for one in CASES
+    ],
+    ids=str,
+)
 def test_sending_a_form_again_changes_nothing(transactional_db, things, case):
     browser = Browser()
     form = case.prepare(browser, things)

@@ -162,8 +162,8 @@ def test_bad_files_are_refused_before_the_database_is_touched(
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda parts: parts[:-2], "other tables"),
-        (with_a_row_twice, "database refused"),
+        pytest.param(lambda parts: parts[:-2], "other tables", marks=pytest.mark.thorough),
+        pytest.param(with_a_row_twice, "database refused", marks=pytest.mark.thorough),
         (lambda parts: [part for part in parts if "'olive'" not in str(part)], "database refused"),
     ],
     ids=["a missing table", "repeated rows", "a missing account"],

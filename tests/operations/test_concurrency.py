@@ -4,6 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from threading import Event
 
+import pytest
+
 from tests.operations.trials import post_play, wait_for, whole_plays
 from tests.releases.sample import API, TOKEN
 
@@ -22,6 +24,7 @@ def test_servers_that_start_together_migrate_once(either_installation):
     assert not (topout.data / "backups").exists()
 
 
+@pytest.mark.usually_on("postgresql")
 def test_two_servers_and_sixteen_writers(on_either):
     with on_either.serve(wait=False) as one, on_either.serve() as other:
         one.wait_until_ready()

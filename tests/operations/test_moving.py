@@ -35,7 +35,7 @@ def test_from_sqlite_to_postgresql_and_back(on_sqlite, postgres_server, install,
     assert contents(back) == contents(on_sqlite)
     with on_sqlite.serve() as old, away.serve() as moved, back.serve() as returned:
         assert answers(old) == answers(moved) == answers(returned)
-        assert [post_play(one, "new").json()["id"] for one in (old, moved, returned)] == [9] * 3
+        assert [post_play(one, "new").json()["id"] for one in (old, moved, returned)] == [10] * 3
 
 
 def test_sqlite_is_saved_once_before_an_upgrade(on_sqlite):

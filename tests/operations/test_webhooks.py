@@ -13,6 +13,7 @@ from http.client import HTTPException
 from random import Random
 from threading import Event, Lock
 
+import pytest
 from standardwebhooks import Webhook
 
 from tests.feeds.webhooks import hasty_worker
@@ -154,6 +155,7 @@ def wait_to_reach(goal, count):
         wait_for(lambda: count() > reached)
 
 
+@pytest.mark.usually_on("postgresql")
 def test_a_failing_receiver_ends_with_an_exact_copy_through_kills(on_either):
     topout, done = on_either, []
     with closing(Mirror()) as mirror, ExitStack() as stack, ThreadPoolExecutor(WRITERS) as pool:

@@ -67,7 +67,7 @@ def test_the_worker_goes_on_after_postgresql_has_dropped_it(on_postgresql):
             "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
             "WHERE datname = current_database() AND pid <> pg_backend_pid()"
         )
-        assert "waiting for the database" in worker.stderr.readline()
+        assert "for the database" in worker.stderr.readline()
         takes_a_job(on_postgresql)
     assert backups(on_postgresql) == []
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.releases.interface import KEPT
+from tests.releases.interface import KEPT, KEPT_OF_THE_ENGINE
 from tracker import MOVED
 
 PAGE = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
@@ -23,7 +23,8 @@ def test_the_example_prints_what_the_page_shows(club, capsys):
 
 def test_the_page_lists_the_modules_that_are_held():
     listed = re.findall(r"^\| `([\w.*]+)`", PAGE, re.MULTILINE)
-    assert set(listed) == {"games", "tracker.*.models", *KEPT}
+    assert set(listed) == {"games", "tracker.*.models", "games.engine.analysis", *KEPT}
+    assert all(f".{name}`" in PAGE for name in KEPT_OF_THE_ENGINE)
 
 
 @pytest.mark.parametrize("old_path", MOVED)
