@@ -178,6 +178,7 @@ def test_a_restore_that_fails_late_changes_nothing(club, file, change, cause):
     assert (everything(), structure()) == before
 
 
+@pytest.mark.thorough
 def test_a_later_release_migrates_a_backup_and_this_one_takes_it_back(
     club, file, settings, monkeypatch
 ):

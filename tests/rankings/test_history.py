@@ -1,5 +1,6 @@
 """Whatever is done to a club's history, its rankings are those of a new club with its plays."""
 
+import re
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
@@ -212,7 +213,7 @@ def test_logging_takes_the_same_queries_however_long_the_history(club):
     def queries():
         with CaptureQueriesContext(connection) as captured:
             log(club, Ada=[6, 7, 8], Ben=1)
-        return sum('INSERT INTO "rankings_award"' not in one["sql"] for one in captured)
+        return sum(not re.search(r"(INTO|COPY) .rankings_award", one["sql"]) for one in captured)
 
     counts = [queries() for _ in range(12)]
     assert len(set(counts[1:])) == 1

@@ -6,6 +6,8 @@ from contextlib import suppress
 from http.client import HTTPException
 from pathlib import Path
 
+import pytest
+
 from tests.installation import Installation
 from tests.processes import PROC, workers_of
 
@@ -40,6 +42,7 @@ def save_until(file, text, is_shown):
     return False
 
 
+@pytest.mark.thorough
 def test_serve_reload_follows_edits_and_outlives_a_syntax_error(tmp_path):
     code = tmp_path / "code"
     for folder in ("games", "templates", "tracker"):
