@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from games.variants import Variant
 
-VERSION = "1.e25a95a0"
+VERSION = "1.e506d846"
 """The number of the method, then the start of the weights' SHA-256 digest."""
 
 TARGETS = (3, 4, 5)
