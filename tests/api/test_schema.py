@@ -172,6 +172,7 @@ def test_the_schema_is_valid_and_has_no_warnings(db, tmp_path):
     assert "/api/v1/clubs/{club}/plays/" in (tmp_path / "schema.yaml").read_text("utf-8")
 
 
+@pytest.mark.thorough
 def test_generated_requests_get_replies_that_fit_the_schema(furnished):
     for operation in furnished.operations:
         real = furnished.path_parameters(operation)

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.network import PLAIN_HOST, Network
 
@@ -13,6 +13,8 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 LOCAL = ["--no-proxy-server", f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"]
 NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # an emulated one is slower than none
 ROOT = Path(__file__).parents[2]
+
+expect.set_options(timeout=30_000)  # CI's machine is busy
 
 
 def find_chromium(preferred="chromium-headless-shell"):
@@ -82,7 +84,7 @@ def open_page(browser, server, founded, request):
         context = browser.new_context(**options)
         contexts.append(context)
         context.on("page", watch)
-        context.set_default_timeout(15_000)
+        context.set_default_timeout(30_000)
         if user:
             context.add_cookies([{"name": "sessionid", "value": sessions[user], "url": base_url}])
         return context.new_page()

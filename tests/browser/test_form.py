@@ -94,6 +94,7 @@ def test_a_seat_retyped_after_did_you_mean_is_saved_as_retyped(page, club):
     assert club.results == [{"Carmen": 3, "Ben": None}]
 
 
+@pytest.mark.thorough
 def test_a_correction_keeps_its_date_and_unfolds_what_is_refused(page, club):
     play = club.log("Ada", "Ben", "Cy", played_on="2025-03-14")
     page.goto(f"{club.home}plays/{play['id']}/edit/")
@@ -121,6 +122,7 @@ def test_a_lapsed_login_loses_nothing(page, club):
     assert club.results == [{"Ada": 3, "Ben": 1}]
 
 
+@pytest.mark.thorough
 def test_anyone_is_found_by_two_letters_and_long_names_fit_a_small_phone(open_page, server):  # noqa: F811
     club = Club(
         server, "Sam Smith", "Sam Jones", "Émile", *TWINS, *(f"Player {n}" for n in range(20))
@@ -148,6 +150,7 @@ def test_anyone_is_found_by_two_letters_and_long_names_fit_a_small_phone(open_pa
     assert count(page, 0, 5).bounding_box()["width"] >= 44
 
 
+@pytest.mark.thorough
 def test_finishing_a_game_is_the_ordinary_form(page, club):
     game = club.ask("POST", "/live/", players=["Ada", "Ben", "Cy"], mode="claims")["id"]
     for seat, number in enumerate([6, 7, 8]):
@@ -167,6 +170,7 @@ def test_finishing_a_game_is_the_ordinary_form(page, club):
     ]
 
 
+@pytest.mark.thorough
 def test_the_lobby_asks_about_names_and_keeps_its_seats_through_back(page, club):
     page.goto(f"{club.home}live/")
     type_names(page, "Olve")

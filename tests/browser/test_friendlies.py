@@ -11,6 +11,7 @@ def server(shared_server):
     return shared_server
 
 
+@pytest.mark.thorough
 def test_a_friendly_is_preselected_kept_offline_and_earns_no_trophy(server, open_page):
     club, page = Club(server, "Ada", "Ben"), open_page(user="olive")
     page.goto(f"{club.home}live/")

@@ -156,6 +156,7 @@ def test_dice_entered_ahead_of_a_bust_do_not_become_the_next_players(server, pho
     expect(tray(phone)).to_have_text("")
 
 
+@pytest.mark.thorough
 def test_half_a_roll_outlasts_reload_and_back_but_not_the_turn(server, phone, network):
     game = Game(server)
     phone.goto(game.page)
@@ -223,6 +224,7 @@ def test_a_late_reply_shows_no_older_scene(server, phone):
     assert "Ben claimed 2" in phone.locator(".news").inner_text()
 
 
+@pytest.mark.thorough
 def test_two_phones_play_their_own_seats_and_follow_a_rematch_with_the_tv(server, open_page):
     game = Game(server, "claims")
     ada, ben, tv = open_page("olive"), open_page("max"), open_page("max")
@@ -290,6 +292,7 @@ def test_a_film_keeps_the_screen_awake_on_plain_http(server, phone):
     expect(phone.locator("video")).to_have_js_property("paused", False)
 
 
+@pytest.mark.thorough
 def test_small_phones_show_every_control_and_tell_the_names_apart(server, open_page):
     games = [Game(server, mode, TWINS) for mode in ("table", "app", "claims", "table")]
     games[0].climb("5342", 7, 7)

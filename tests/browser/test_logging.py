@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import type_names
@@ -62,6 +63,7 @@ def test_logging_without_javascript(open_page):
     expect(page.get_by_role("heading", name="Ben won")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_the_api_docs_need_no_other_host(open_page, server):
     page, requested = open_page(), []
     page.on("request", lambda request: requested.append(request.url))

@@ -1,5 +1,7 @@
 """The longest names that are allowed, on the narrowest phone."""
 
+import pytest
+
 from tests.browser.conftest import PHONE
 
 UNBROKEN = "Wolfeschlegelsteinhausenbergerdorff" * 2
@@ -15,6 +17,7 @@ STICKING_OUT = """() => [...document.querySelectorAll("main, main *")].filter((o
 }).map((one) => `${one.localName}.${one.className}`)"""
 
 
+@pytest.mark.thorough
 def test_the_longest_names_break_no_page(browser, shared_server, founded):
     def post(path, **body):
         reply = shared_server.request("POST", f"/api/v1/{path}", body, founded[2]["olive"])

@@ -41,6 +41,7 @@ def expect_step(page, step, news):
 
 
 @pytest.mark.usefixtures("_scored")
+@pytest.mark.thorough
 def test_every_tap_on_the_replay_counts_on_a_bad_network(phone, network):
     phone.goto(f"{PLAY}?step=0")
     network.mode = "hold"
@@ -117,6 +118,7 @@ def expect_odds(page, columns, figure):
     assert [int(box.input_value()) for box in page.locator("#odds :checked").all()] == columns
 
 
+@pytest.mark.thorough
 def test_the_odds_belong_to_the_ticked_columns(phone, network):
     phone.goto("/rules/")
     network.mode = "hold"
@@ -142,6 +144,7 @@ def test_the_odds_belong_to_the_ticked_columns(phone, network):
     expect_odds(phone, [2, 3, 12], "43.8%")
 
 
+@pytest.mark.thorough
 def test_after_back_a_filter_says_what_the_page_shows(browser, server):
     def choose_and_go_back(page):
         page.goto(f"{server.url}/c/crag/plays/?variant=standard")

@@ -1,11 +1,13 @@
 """The browser's side of names and time zones."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import type_names
 from tests.browser.play_form import Club, server  # noqa: F401
 
 
+@pytest.mark.thorough
 def test_the_zone_is_guessed_and_the_picker_knows_apostrophes(open_page, server):  # noqa: F811
     page = open_page("olive", timezone_id="Asia/Calcutta")
     page.goto("/clubs/new/")

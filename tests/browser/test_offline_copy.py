@@ -123,6 +123,7 @@ def test_with_no_signal_the_form_and_the_leaderboard_open(kept, network):
         expect(kept.get_by_text(f"Updated {words}")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_a_stall_or_a_missing_server_shows_the_copy_but_other_pages_are_waited_for(
     kept, network, server
 ):
@@ -146,6 +147,7 @@ def test_a_stall_or_a_missing_server_shows_the_copy_but_other_pages_are_waited_f
         assert (reply.status, reply.from_service_worker) == (502, False), address
 
 
+@pytest.mark.thorough
 def test_a_launch_on_a_slow_link_offers_the_copy_and_then_gets_through(kept, network):
     network.mode, network.only = "hold", lambda method, path: path == "/"
     kept.goto("/")
@@ -155,6 +157,7 @@ def test_a_launch_on_a_slow_link_offers_the_copy_and_then_gets_through(kept, net
     expect(heading(kept, "Your clubs")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_a_refresh_replaces_names_and_leaves_no_copy_half_made(kept, network, server):
     benedict = server.get(f"{API}plays/").json()["results"][0]["players"][1]["player"]
     write(kept, server, "POST", f"{API}players/{benedict}/anonymise/")
@@ -184,6 +187,7 @@ def test_logging_out_clears_the_copy_even_during_a_refresh(kept, network, server
     expect(heading(kept, "No connection")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_logging_out_of_the_admin_clears_the_copy(kept, network):
     kept.goto("/admin/")
     network.mode, network.only = "offline", lambda method, path: path.startswith("/offline/")
@@ -192,6 +196,7 @@ def test_logging_out_of_the_admin_clears_the_copy(kept, network):
     until(kept, lambda: has_no_cache(kept))
 
 
+@pytest.mark.thorough
 def test_a_copy_can_log_out_once_the_signal_is_back(kept, network):
     network.mode = "offline"
     kept.goto(CLUB)
@@ -200,6 +205,7 @@ def test_a_copy_can_log_out_once_the_signal_is_back(kept, network):
     expect(kept.locator("main").get_by_role("link", name="Log in")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_another_account_clears_the_copy_before_its_own_arrives(kept, network):
     kept.goto("/login/")
     network.mode, network.only = "offline", lambda method, path: path.startswith("/offline/")
@@ -213,6 +219,7 @@ def test_another_account_clears_the_copy_before_its_own_arrives(kept, network):
     wait_for_copy(kept, 'data-username="max"')
 
 
+@pytest.mark.thorough
 def test_losing_a_public_club_clears_its_copy_though_no_new_one_arrives(
     kept, network, server, installation
 ):

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 SHARE_SHEET = """
@@ -10,6 +11,7 @@ navigator.share = async ({ files: [file] }) => {
 """
 
 
+@pytest.mark.thorough
 def test_a_picture_is_shared_where_a_phone_can_and_saved_anywhere(open_page, network):
     page = open_page("olive")
     page.add_init_script(SHARE_SHEET)  # headless Chromium has none

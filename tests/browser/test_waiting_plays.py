@@ -75,6 +75,7 @@ def test_plays_arrive_once_in_order_with_their_date_through_two_tabs(page, netwo
 
 
 @pytest.mark.parametrize("mode", ["offline", "lose replies"])
+@pytest.mark.thorough
 def test_a_waiting_play_can_be_changed_or_dropped(page, network, club, mode):
     network.mode = mode
     keep(page, ADA, BEN)
@@ -127,6 +128,7 @@ def test_a_play_is_never_sent_as_another_account(page, network, club):
     assert change["user"] == "olive"
 
 
+@pytest.mark.thorough
 def test_a_play_for_a_club_that_is_out_of_reach_is_kept_in_sight(page, network, club, server):  # noqa: F811
     keep(page, ADA)
     server.installation.query(f"UPDATE clubs_club SET slug = 'moved' WHERE slug = '{club.slug}'")
@@ -147,6 +149,7 @@ def test_a_browser_that_stores_nothing_says_so_and_still_sends(page, network, cl
     assert club.results == [ADA]
 
 
+@pytest.mark.thorough
 def test_a_waiting_tap_is_in_sight_away_from_its_game(page, network, club):
     game = club.ask("POST", "/live/", players=["Ada", "Ben"], mode="app")["id"]
     page.goto(f"{club.home}live/{game}/")
@@ -158,6 +161,7 @@ def test_a_waiting_tap_is_in_sight_away_from_its_game(page, network, club):
     expect(page.get_by_text("Not applied in a game")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_logging_out_holds_with_no_connection_and_warns_of_a_drop(page, network, club):
     network.mode = "lose replies"
     keep(page, ADA)
@@ -177,6 +181,7 @@ def test_logging_out_holds_with_no_connection_and_warns_of_a_drop(page, network,
     assert club.plays == []
 
 
+@pytest.mark.thorough
 def test_a_play_with_no_winner_is_pointed_out_among_many(page):
     keep(page, ADA, BEN, CY)
     enter(page, Ada=2, Ben=1)
@@ -184,6 +189,7 @@ def test_a_play_with_no_winner_is_pointed_out_among_many(page):
     expect(cards(page).last.get_by_text("It needs one winner")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_what_a_refused_page_came_with_stays_out_of_the_next_play(page, network):
     network.heal()
     enter(page, Ada=3, Ben=3)

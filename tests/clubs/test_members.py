@@ -86,6 +86,7 @@ def test_a_label_that_cannot_be_stored_is_refused(web, club, label):
     assert not club.invitations.exists()
 
 
+@pytest.mark.thorough
 def test_a_backup_keeps_an_invitation_whole(transactional_db, club, owner, one_use, tmp_path):
     join_as("nina", invitations.invite(club, owner, "Tuesday"))
     before = stored()["clubs.Invitation"]

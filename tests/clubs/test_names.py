@@ -129,6 +129,7 @@ def test_owners_are_offered_a_merge_unless_the_two_shared_a_play(club, web, clie
     assert winner(log(club, "O’Dell", "Ben")) == straight
 
 
+@pytest.mark.thorough
 def test_the_upgrade_keeps_both_and_orders_what_was_stored(transactional_db):
     before = [("clubs", "0001_initial")]
     executor = MigrationExecutor(connection)

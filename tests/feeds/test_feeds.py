@@ -18,7 +18,7 @@ ROOT = "/api/v1/clubs/crag/"
 ATOM = "{http://www.w3.org/2005/Atom}"
 
 
-@pytest.mark.usually_on("postgresql")
+@pytest.mark.thorough
 def test_the_mirror_script_ends_with_an_exact_copy(either_installation, tmp_path):
     token = either_installation.club_with_token("crag", "--public")
     with either_installation.serve() as server:

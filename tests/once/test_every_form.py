@@ -104,16 +104,15 @@ def send_in_turn(browser, form, case):
     return after_first
 
 
-@pytest.mark.parametrize(
-    "case",
-    [
-        pytest.param(
-            one, marks=() if one.route in ON_BOTH_DATABASES else pytest.mark.either_database
-        )
-        for one in CASES
-    ],
-    ids=str,
-)
+def marked(case):
+    if case.route in ON_BOTH_DATABASES:
+        return case
+    is_admins = case.route.startswith("admin:") and not case.route.startswith("admin:plays_")
+    marks = [pytest.mark.either_database, *[pytest.mark.thorough] * is_admins]
+    return pytest.param(case, marks=marks)
+
+
+@pytest.mark.parametrize("case", list(map(marked, CASES)), ids=str)
 def test_sending_a_form_again_changes_nothing(transactional_db, things, case):
     browser = Browser()
     form = case.prepare(browser, things)

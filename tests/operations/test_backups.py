@@ -95,6 +95,7 @@ def test_everything_comes_back_exactly(file):
     assert make_season(club, "Next").pk == deleted + 1  # or it would inherit that one's history
 
 
+@pytest.mark.thorough
 def test_a_restore_voids_later_cursors_only(club, api, file):
     def follow(cursor):
         return api.get("/api/v1/clubs/crag/changes/", {"since": cursor})

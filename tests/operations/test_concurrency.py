@@ -13,6 +13,7 @@ WRITERS = 16
 PLAYS_EACH = 4
 
 
+@pytest.mark.thorough
 def test_servers_that_start_together_migrate_once(either_installation):
     topout = either_installation
     with topout.serve(wait=False) as one, topout.serve() as other:

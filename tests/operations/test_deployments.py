@@ -119,6 +119,7 @@ def test_https_without_topout_url_names_the_cause(on_sqlite, certificate):
     assert "expired" not in page
 
 
+@pytest.mark.thorough
 def test_https_on_another_port(on_sqlite, certificate):
     port = free_port()
     url = on_sqlite.environment["TOPOUT_URL"] = f"https://localhost:{port}"
@@ -131,6 +132,7 @@ def test_https_on_another_port(on_sqlite, certificate):
             assert reply.json()["next"].startswith(f"{url}{path}?")
 
 
+@pytest.mark.thorough
 def test_pgbouncer_in_session_mode(on_postgresql, postgres_server):
     port, topout = free_port(), on_postgresql
     files = {"pgbouncer.ini": PGBOUNCER % {"port": port, "upstream": postgres_server.port}}

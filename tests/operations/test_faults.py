@@ -140,6 +140,7 @@ def test_a_backup_that_does_not_fit_leaves_the_last_one(on_sqlite):
     assert sorted(path.name for path in on_sqlite.folder.iterdir()) == ["data", "nightly"]
 
 
+@pytest.mark.thorough
 def test_postgresql_stops_and_starts(on_postgresql, postgres_server):
     pages = {"/healthz": 200, "/": 200, "/c/crag/": 200, "/admin/": 302, "/no/such/page/": 404}
     with on_postgresql.serve() as server, ThreadPoolExecutor(8) as pool:

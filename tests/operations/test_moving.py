@@ -1,5 +1,7 @@
 """Upgrades, moves and lost databases, with real processes."""
 
+import pytest
+
 from tests.operations.trials import post_play
 from tests.releases.sample import API, TOKEN
 from tracker.backups import archive
@@ -24,6 +26,7 @@ def answers(server):
     return replies["changes"]["cursor"], {path: replies[path]["results"] for path in paths}
 
 
+@pytest.mark.thorough
 def test_from_sqlite_to_postgresql_and_back(on_sqlite, postgres_server, install, tmp_path):
     away = install(database_url=postgres_server.new_database())
     back = install()

@@ -145,6 +145,7 @@ def test_reads_go_on_beside_stalled_uploads_and_queued_writers(topout, server):
         assert reply_on(stalled[0]).status == 201
 
 
+@pytest.mark.thorough
 def test_a_worker_keeps_to_its_connections(on_postgresql):
     census = "SELECT count(*) - 1 FROM pg_stat_activity WHERE datname = current_database()"
     with on_postgresql.serve("--no-worker") as server:
@@ -173,6 +174,7 @@ def test_closing_the_terminal_stops_every_process(topout):
         wait_for(lambda: not processes_of(server))
 
 
+@pytest.mark.thorough
 def test_under_nohup_the_server_stays(topout):
     with topout.serve(preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)) as server:
         os.killpg(server.process.pid, signal.SIGHUP)

@@ -43,6 +43,7 @@ def test_serve_replaces_a_killed_worker_and_leaves_none_when_killed_itself(on_sq
 
 @needs_proc
 @pytest.mark.parametrize("worker", [True, False])
+@pytest.mark.thorough
 def test_serve_has_a_worker_unless_told_not_to_and_stops_it_first(on_sqlite, worker):
     on_sqlite.worker = worker
     with on_sqlite.serve() as server:
@@ -52,6 +53,7 @@ def test_serve_has_a_worker_unless_told_not_to_and_stops_it_first(on_sqlite, wor
         assert workers_of(server) == []
 
 
+@pytest.mark.thorough
 def test_the_worker_goes_on_after_a_restore(on_either):
     on_either.run("backup", "saved.topout")
     with working(on_either):
@@ -60,6 +62,7 @@ def test_the_worker_goes_on_after_a_restore(on_either):
         takes_a_job(on_either)
 
 
+@pytest.mark.thorough
 def test_the_worker_goes_on_after_postgresql_has_dropped_it(on_postgresql):
     with working(on_postgresql) as worker:
         takes_a_job(on_postgresql)

@@ -177,6 +177,7 @@ def test_a_bare_count_of_0_is_not_a_list_of_columns(club, api):
     assert (seven["times"], seven["plays"]) == (1, 3)
 
 
+@pytest.mark.thorough
 def test_the_upgrade_mends_stored_totals(transactional_db, club):
     log_lists_and_bare_zeros(club)
     repeat(2, club, "Ada", "Ben", "Cy", guest("Vic"))

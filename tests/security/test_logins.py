@@ -83,6 +83,7 @@ def test_the_admin_has_no_password_form_of_its_own(admin_client):
     assert admin_client.post("/admin/password_change/").url == "/account/password/"
 
 
+@pytest.mark.thorough
 def test_separate_processes_share_both_limits(installation):
     installation.environment["TOPOUT_API_RATE"] = "6/hour"
     with installation.serve() as one, installation.serve() as other:
