@@ -90,6 +90,7 @@ def test_everything_comes_back_exactly(file):
     revisions.append(Club.objects.get().revision)
     call_command("restore", file, "--force")
     assert everything() == before
+    assert club.webhooks.get().position == club.changes.latest("number").number
     assert structure() == structure_before
     assert Club.objects.get().revision not in revisions
     assert make_season(club, "Next").pk == deleted + 1  # or it would inherit that one's history

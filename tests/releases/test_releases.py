@@ -82,6 +82,7 @@ def check_results(client, release):
         [("Ben", 3, [6, 7, 8], 2), ("Ada", 2, [2, 12], 1), ("Visitor", 0, [], 3)],
     ]
     assert (plays[2]["location"], plays[2]["notes"]) == ("The hut", NOTES)
+    assert all(play["rated"] for play in plays)
     trophies = results(client, f"/players/{plays[2]['players'][0]['player']}/trophies/")
     assert {(one["trophy"], one["play"]) for one in trophies} == {
         (trophy, plays[2]["id"]) for trophy in ("first-summit", "middle-way", "ridge-walk")
@@ -90,7 +91,9 @@ def check_results(client, release):
     assert (season["name"], season["ends_on"]) == ("Spring", "2025-03-31")
     (game,) = results(client, "/live/?status=playing")
     assert (game["phase"], game["climbers"]) == ("roll_or_stop", {"7": 2})
-    if not is_first(release):
+    if is_first(release):
+        assert (results(client, "/plays/")[::-1], results(client, "/live/")) == (plays, [game])
+    else:
         check_tournament_and_friendly(client)
     call_command("rebuild_rankings", "--check")
 
