@@ -58,7 +58,7 @@ def sit(page, *others):
     expect(page.locator("summary .hint")).to_contain_text("This phone plays")
 
 
-def test_real_dice_by_tap_and_by_key_with_a_follower(server, phone, open_page):
+def test_real_dice_by_tap_and_by_key_with_a_follower(server, phone, network, open_page):
     game, follower, loads = Game(server), open_page(), []
     for page in (phone, follower):
         page.goto(game.page)
@@ -68,11 +68,13 @@ def test_real_dice_by_tap_and_by_key_with_a_follower(server, phone, open_page):
     expect(follower.locator(".news")).to_contain_text("Ada climbed 7 + 11")
     # Keys may run ahead of the server for a second, which a busy machine would overstay.
     phone.evaluate("() => { const now = Date.now(); Date.now = () => now; }")
-    phone.keyboard.type("0" + "1111\n")
-    # Or the second Stop would be taken for a repeat of the first.
-    expect(phone.locator(".news")).to_contain_text("Ben climbed 2 + 2")
-    phone.keyboard.type("5342\n3" + "0")
+    network.mode = "hold"
+    phone.keyboard.type("00" + "1111\n" + "5342\n3" + "00")
+    expect(notices(phone)).to_contain_text(re.compile("Ada stops.*Enter, 3, Stop(?!,)"))
+    network.mode = "ok"
+    network.release()
     expect(phone.locator(".news")).to_contain_text("Ben stopped")
+    expect(notices(phone)).not_to_contain_text("Not applied")
     button(phone, "Undo").click()
     expect(phone.get_by_role("heading", name="Ben: roll or stop?")).to_be_visible()
     assert loads == []

@@ -16,9 +16,11 @@ const CLIMBERS = 3;
  * @returns {boolean} False if it was missed.
  */
 export function take(state, input) {
-  const fate = taps.fateOf(input.type);
+  const isNextStop = input.type === "stop" && isNextTurn(state);
+  const fate = isNextStop ? "ahead" : taps.fateOf(input.type);
   if (fate === "ahead") {
-    state.ahead.push({ ...input, label: labelOf(input) });
+    // The scene still names the player who stopped before.
+    state.ahead.push({ ...input, label: isNextStop ? say("next_stop") : labelOf(input) });
     return true;
   }
   const objection = fate === "locked" ? "early" : apply(state, input);
@@ -44,10 +46,22 @@ export function settle(state) {
 
 /**
  * Whether it only says again what is waiting already, as an impatient finger does.
+ * @param {State} state
  * @param {Input} input
  */
-export function isRepeat(input) {
+export function isRepeat(state, input) {
+  const last = state.ahead[state.ahead.length - 1];
+  if (last && input.type === "stop") return last.type === "stop";
   return taps.pending().some(({ data }) => data.label === labelOf(input));
+}
+
+/**
+ * Whether the keys have run on into the turn after a Stop that is not answered yet.
+ * @param {State} state
+ */
+function isNextTurn({ ahead }) {
+  const earlier = [...taps.pending().map(({ data }) => data), ...ahead.slice(0, -1)];
+  return ahead.length > 0 && earlier.some(({ type }) => type === "stop");
 }
 
 /** @param {Input} input */

@@ -57,7 +57,7 @@ function update(change) {
  * @param {Element | null} [tapped] Unless a key was pressed.
  */
 function enter(input, tapped) {
-  if (isRepeat(input)) return noteDoubleTap();
+  if (isRepeat(load(), input)) return noteDoubleTap();
   const area = tapped?.getBoundingClientRect();
   update((state) => {
     if (Date.now() - refusalsShown.since > READING_MS) dismiss(state);
