@@ -4,7 +4,9 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from tests.clubs.holders import holding
@@ -131,6 +133,19 @@ def test_one_play_is_withdrawn_and_restored_while_the_link_works_on(club, owner,
     assert list(club.plays.all()) == [others]
     assert places(recording.restore_play(play, owner)) == {"Ada": 1, "Ben": 2}
     assert phone.get(NEW).status_code == 200
+
+
+def test_more_withdrawn_plays_take_no_more_queries(club, web):
+    phone = holding(club)
+
+    def queries_with(count):
+        for _ in range(count):
+            recording.delete_play(logged(phone, club), None)
+        with CaptureQueriesContext(connection) as queries:
+            assert "A deleted play · Ada, Ben" in web.get(f"{PAGE}{phone.link.pk}/").text
+        return len(queries)
+
+    assert queries_with(1) == queries_with(4)
 
 
 @pytest.mark.either_database

@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from tests.factories import admin_data, draft, log, places, player, untouched
 from tests.once.browsing import Browser, form_on
@@ -124,6 +126,17 @@ def test_a_deleted_play_shows_its_players(club, admin_client):
     recording.delete_play(play, None)
     for page in (f"{PLAYS}?state=deleted", f"{PLAYS}{play.pk}/change/"):
         assert "2. Ben (1)" in admin_client.get(page).text
+
+
+def test_more_deleted_plays_take_no_more_queries(club, admin_client):
+    def queries_with(count):
+        for _ in range(count):
+            recording.delete_play(log(club, "Ada", "Ben"), None)
+        with CaptureQueriesContext(connection) as queries:
+            admin_client.get(f"{PLAYS}?state=deleted")
+        return len(queries)
+
+    assert queries_with(1) == queries_with(4)
 
 
 def test_saving_a_play_that_was_deleted_meanwhile_says_so(club, admin_client):

@@ -19,7 +19,7 @@ from tracker.passes import seeds
 from tracker.passes.forms import LinkForm
 from tracker.passes.posters import poster_context
 from tracker.passes.trails import Trail
-from tracker.plays.history import seats_as_deleted
+from tracker.plays.history import recall_seats
 from tracker.plays.models import Action, Kind
 from tracker.web import keyring
 from tracker.web.numbers import whole_number
@@ -77,9 +77,7 @@ def _review(
             _act(request, trail)
         return redirect(request.get_full_path())
     page = numbered_page(request, trail.plays().prefetch_related("seats__player"), PER_PAGE)
-    for play in page:
-        if play.is_deleted:
-            play.names = [seat["name"] for seat in seats_as_deleted(play)]
+    recall_seats(page)
     context |= {
         "is_live": trail.links.live().exists(),
         "can_withdraw": trail.has_more_to_withdraw(),

@@ -1,6 +1,6 @@
 """Read the change log back: names in place of ids, and what each step altered."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import date
 from typing import Any
@@ -49,10 +49,14 @@ def steps_of(play: Play) -> list[HistoryStep]:
     ]
 
 
-def seats_as_deleted(play: Play) -> list[dict[str, Any]]:
-    last = changes_of(play)[0]
-    name_the_players([last])
-    return list(last.content["players"])
+def recall_seats(plays: Iterable[Play]) -> None:
+    """Give each deleted one its `former_seats`, which only the log still holds."""
+    deleted = {play.pk: play for play in plays if play.is_deleted}
+    changes = Change.objects.filter(kind=Kind.PLAY, object_id__in=deleted).order_by("number")
+    last = {change.object_id: change for change in changes}
+    name_the_players(list(last.values()))
+    for pk, change in last.items():
+        deleted[pk].former_seats = change.content["players"]
 
 
 def deleted_plays(club: Club, limit: int = 100) -> list[Change]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 from uuid import uuid4
 
 from django.conf import settings
@@ -96,6 +96,7 @@ class Play(models.Model):
     # A deleted play keeps its row, and so its id and moment; its seats are in the change log.
     is_deleted = models.BooleanField(default=False, editable=False)
     request_key = models.CharField(max_length=64, blank=True, editable=False)
+    former_seats: list[dict[str, Any]]  # set by `history.recall_seats`
 
     objects = PresentPlayManager.from_queryset(PlayQuerySet)()
     with_deleted = PlayQuerySet.as_manager()

@@ -16,7 +16,7 @@ from tracker.plays.admin.base import ClubDataAdmin, author
 from tracker.plays.admin.forms import PlayAdminForm, SeatAdminForm, SeatFormSet
 from tracker.plays.drafts import FACTS, TEXTS
 from tracker.plays.forms import request_key
-from tracker.plays.history import seats_as_deleted, steps_of
+from tracker.plays.history import recall_seats, steps_of
 from tracker.plays.models import Play, Seat
 from tracker.web.formats import with_colon, written_date
 
@@ -82,6 +82,16 @@ class PlayAdmin(ClubDataAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Play]:
         return Play.with_deleted.with_seats()
 
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        listing = super().get_changelist_instance(request)
+        recall_seats(listing.result_list)
+        return listing
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
+        if play := super().get_object(request, object_id, from_field):
+            recall_seats([play])
+        return play
+
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
         """A deleted play can only be restored, and no other can be."""
         lists_deleted = request.GET.get(StateFilter.parameter_name) == "deleted"
@@ -121,7 +131,7 @@ class PlayAdmin(ClubDataAdmin):
     def result(self, play: Play) -> str:
         seats = [(seat.place, seat.player.name, seat.columns_claimed) for seat in play.seats.all()]
         if play.is_deleted:
-            seats = [(s["place"], s["name"], s["columns_claimed"]) for s in seats_as_deleted(play)]
+            seats = [(s["place"], s["name"], s["columns_claimed"]) for s in play.former_seats]
         lines = (
             (place, shown_name(name), "" if count is None else f"({count})")
             for place, name, count in seats
