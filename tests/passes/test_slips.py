@@ -68,6 +68,14 @@ def test_a_slip_settles_and_corrects_its_own_table_and_no_other(club, tournament
         assert not re.search("/pass/|class=.qr", phone.get(address).text)
 
 
+def test_a_slips_holder_who_strays_is_led_back_to_their_table(tables, scan):
+    own, other = tables
+    phone, way_back = scan(own), f'href="{page_of(own)}">Go to your table'
+    for address in (f"{page_of(other)}result/", "/c/crag/plays/new/", "/c/crag/plays/999/"):
+        assert way_back in phone.get(address).text
+    assert "Go to your table" not in Client().get("/c/crag/").text
+
+
 def test_a_waiting_result_goes_under_a_new_slip_and_can_be_withdrawn(club, web, tables, scan):
     table, ordinary = tables[0], log(club, "Ada", "Ben")
     phone = scan(table)
