@@ -121,6 +121,7 @@ def test_a_picture_has_the_pages_figures_and_names_its_filters(club, web, api):
     assert f"Ben · 2nd of 2 · Ranked by rating · Rating: {ben:.0f} · Won–lost: 0–2" in own
     filtered = described(web, "/c/crag/", "variant=jumping&ranked_by=wins")
     assert "Ranked by wins · As of 14 March 2025 · Variant: Jumping · 1. Ada: 1–0, 1" in filtered
+    assert "From: 1 Mar 2025 · " in described(web, "/c/crag/", "played_from=2025-03-01")
     for route in ("picture.png", "share/"):
         assert web.get(f"/c/crag/{route}?season=99").status_code == 400
 

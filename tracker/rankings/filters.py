@@ -24,7 +24,7 @@ from tracker.clubs.widgets import LISTED_PLAYERS, LongSelect
 from tracker.plays.forms import variant_choices
 from tracker.plays.models import LOCATION_LENGTH, Play, Seat
 from tracker.rankings.models import RatedSeat, Season
-from tracker.web.formats import with_colon
+from tracker.web.formats import with_colon, written_date
 
 
 class ClubFilterSet(filters.FilterSet):
@@ -98,7 +98,7 @@ def _label_of(field: Any, value: Any) -> Any:
         return {str(key): label for key, label in cast(Any, field.choices)}.get(
             str(value).lower(), value
         )
-    return value
+    return written_date(value, "short") if isinstance(value, date) else value
 
 
 @extend_schema_field(int)
