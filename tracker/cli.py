@@ -9,7 +9,10 @@ from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import DatabaseError, connection
 
+from tracker.web.call_stack import roomy
 
+
+@roomy
 def main() -> None:
     """Run the command named in `sys.argv`. An expected failure exits with its reason alone."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "tracker.settings"

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 
 from django.db import Error, InterfaceError, OperationalError, connection
 
+from tracker.web.call_stack import roomy
 from tracker.work import duties, jobs
 from tracker.work.duties import Duty
 
@@ -80,6 +81,7 @@ class Worker:
                 if not self._runs[name] and duty.waiting_since():
                     self._wanted.add(name)
 
+    @roomy
     def _run(self, duty: Duty) -> None:
         with self._surviving(duty):
             try:
