@@ -1,9 +1,10 @@
-import functools
 import gc
 import os
+import shutil
 
 import pytest
 from django.core.cache import cache
+from django.core.files import locks
 from django.db import connection
 from django.test import Client
 from hypothesis import HealthCheck, is_hypothesis_test, settings
@@ -13,6 +14,7 @@ from tests.factories import api_as, make_club, make_user
 from tests.installation import LEAN_MANAGE, Installation
 from tracker.security import counters
 from tracker.site.static_files import StaticFilesMiddleware
+from tracker.web.call_stack import roomy
 
 settings.register_profile(
     "seeded",
@@ -23,6 +25,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 gc.set_threshold(50_000)  # Django's heap is large, and the default sweeps it all the time
+roomy(pytest.CallInfo.from_call.__func__)  # every test and fixture runs inside this
 
 # These are about pages and headers. Their queries meet PostgreSQL in other tests.
 EITHER_DATABASE = (
@@ -178,10 +181,46 @@ def postgres_server():
 
 
 @pytest.fixture(scope="session")
-def install(tmp_path_factory):
+def made_once(tmp_path_factory):
+    """`made_once(make)` is a folder that `make` has filled, once for all of the run's workers."""
+    own = tmp_path_factory.getbasetemp()
+    common = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+    def folder_of(make):
+        folder = common / make.__name__
+        with folder.with_suffix(".lock").open("w") as lock:
+            locks.lock(lock, locks.LOCK_EX)
+            if not folder.exists():
+                make(unfinished := tmp_path_factory.mktemp("unfinished"))
+                unfinished.rename(folder)
+        return folder
+
+    return folder_of
+
+
+@pytest.fixture(scope="session")
+def blank(made_once):
+    """Gives a migrated SQLite file to copy, which saves seconds."""
+
+    def migrated(folder):
+        Installation(folder, command=LEAN_MANAGE).run("migrate")
+
+    return lambda: made_once(migrated) / "data" / "topout.sqlite3"
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(blank, django_db_modify_db_settings):
+    """On SQLite, the test database is laid ready for pytest-django to keep."""
+    if is_sqlite := connection.vendor == "sqlite":
+        shutil.copy(blank(), connection.settings_dict["TEST"]["NAME"])
+    return is_sqlite
+
+
+@pytest.fixture(scope="session")
+def install(tmp_path_factory, blank):
     """Makes installations, each in a new folder unless it is given one.
 
-    One that has no data at its first command gets a migrated database, which saves seconds.
+    One that has no data at its first command gets a migrated database.
     """
     if os.name == "nt":
         pytest.skip("Tests with real processes need process groups")
@@ -190,12 +229,6 @@ def install(tmp_path_factory):
         folder = folder or tmp_path_factory.mktemp("installation")
         options = {"command": LEAN_MANAGE, "worker": False, "blank": blank, **options}
         return Installation(folder, **options)
-
-    @functools.cache
-    def blank():
-        original = install_one(blank=None)
-        original.run("migrate")
-        return original.data / "topout.sqlite3"
 
     return install_one
 

@@ -31,4 +31,4 @@ def wait_for(condition):
     deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.005)
+        time.sleep(0.025)

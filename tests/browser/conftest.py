@@ -33,11 +33,15 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def founded(install):
+def founded(install, made_once):
     """A data folder to copy, sessions and tokens: olive owns public Crag, and max is a member."""
-    original = install()
-    output = original.run("shell", "--command", "import tests.browser.founding")
-    return original.data, *json.loads(output.splitlines()[-1])
+
+    def with_crag(folder):
+        output = install(folder).run("shell", "--command", "import tests.browser.founding")
+        (folder / "secrets.json").write_text(output.splitlines()[-1])
+
+    folder = made_once(with_crag)
+    return folder / "data", *json.loads((folder / "secrets.json").read_text())
 
 
 @pytest.fixture

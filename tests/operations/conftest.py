@@ -6,11 +6,13 @@ from tests.releases.make import fill
 
 
 @pytest.fixture(scope="session")
-def sqlite_sample(install):
+def sqlite_sample(install, made_once):
     """For reading and copying only."""
-    topout = install()
-    fill(topout)
-    return topout
+
+    def filled(folder):
+        fill(install(folder))
+
+    return install(made_once(filled))
 
 
 @pytest.fixture(scope="session")
