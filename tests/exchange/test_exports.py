@@ -126,6 +126,7 @@ def test_only_the_command_takes_own_exports_over_the_limit(history, club, format
     assert running.preview_import(club, source, Choices()).already_present == 4
 
 
+@pytest.mark.slow
 def test_a_damaged_export_is_imported_or_refused_in_words(history, club, bring_in):
     whole, copy = exported(club, "json"), make_club("copy")
     odd = [None, True, -1, 2**70, 1.5, "", "\0", "\ud800", "x" * 99, [], [None], {}]

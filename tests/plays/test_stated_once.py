@@ -73,6 +73,7 @@ def test_a_log_entry_from_before_a_fact_existed_gives_its_default(play):
     assert PlayDraft.from_content(content).notes == ""
 
 
+@pytest.mark.slow
 def test_a_stranger_finds_no_text_that_is_not_listed_as_public(club, owner, play):
     club.is_public = True
     club.save()

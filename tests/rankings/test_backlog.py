@@ -92,6 +92,7 @@ def test_the_api_waits_for_a_pages_change_but_not_for_another_programs(club, pla
     assert (after["updating"], len(after["results"])) == (False, len(before["results"]) + 2)
 
 
+@pytest.mark.slow
 def test_every_page_opens_while_the_standings_are_behind(club, owner, plays, monkeypatch):
     monkeypatch.setattr("tracker.api.club_view.catch_up_with_pages", id)
     monkeypatch.setattr("tracker.api.play_serializers.catch_up", id)
@@ -108,6 +109,7 @@ def test_every_page_opens_while_the_standings_are_behind(club, owner, plays, mon
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_any_run_of_changes_ends_as_a_rebuild_would(club, plays, seed, monkeypatch):
     random = Random(seed)
     monkeypatch.setattr(revising, "_SORTED_IN_MEMORY", seed % 2 * 100)
