@@ -17,6 +17,7 @@ from tests.factories import DAY, log, make_season, player
 from tracker.plays import players, recording
 from tracker.plays.drafts import SeatDraft
 from tracker.site.sharing import painting
+from tracker.site.sharing.canvas import Canvas
 
 pytestmark = pytest.mark.either_database
 
@@ -71,6 +72,13 @@ def test_a_public_link_unfolds_with_a_picture_of_its_page(public_club, client, d
     assert preview_of(client.get("/c/crag/plays/")).endswith("icon.png")
 
 
+def test_a_word_with_a_hyphen_is_broken_only_if_no_line_holds_it():
+    canvas = Canvas(10, 10, "white")
+    room = canvas.width_of("Anne-Marie won", 20, False)
+    assert canvas.wrapped("Today our Anne-Marie won", 20, room) == ["Today our", "Anne-Marie won"]
+    assert canvas.wrapped("Anne-Marie", 20, room / 2) == ["Anne-", "Marie"]
+
+
 def test_long_names_stay_in_the_picture_and_off_each_other(club, web, drawn):
     club.name = "Щ" * 60
     club.save()
@@ -121,7 +129,7 @@ def test_a_picture_has_the_pages_figures_and_names_its_filters(club, web, api):
     assert f"Ben · 2nd of 2 · Ranked by rating · Rating: {ben:.0f} · Won–lost: 0–2" in own
     filtered = described(web, "/c/crag/", "variant=jumping&ranked_by=wins")
     assert "Ranked by wins · As of 14 March 2025 · Variant: Jumping · 1. Ada: 1–0, 1" in filtered
-    assert "From: 1 Mar 2025 · " in described(web, "/c/crag/", "played_from=2025-03-01")
+    assert "From: 1\xa0Mar\xa02025 · " in described(web, "/c/crag/", "played_from=2025-03-01")
     for route in ("picture.png", "share/"):
         assert web.get(f"/c/crag/{route}?season=99").status_code == 400
 

@@ -98,7 +98,9 @@ def _label_of(field: Any, value: Any) -> Any:
         return {str(key): label for key, label in cast(Any, field.choices)}.get(
             str(value).lower(), value
         )
-    return written_date(value, "short") if isinstance(value, date) else value
+    if isinstance(value, date):
+        return written_date(value, "short").replace(" ", "\N{NO-BREAK SPACE}")
+    return value
 
 
 @extend_schema_field(int)

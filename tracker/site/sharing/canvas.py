@@ -76,6 +76,8 @@ class Canvas:
         for word in drawable(words).split():
             if self.width_of(joined := f"{lines[-1]} {word}".strip(), size, bold) <= room:
                 lines[-1] = joined
+            elif self.width_of(word, size, bold) <= room:
+                lines.append(word)
             else:
                 lines += self._broken(word, size, room, bold)
         return [line for line in lines if line]
