@@ -80,6 +80,36 @@ def test_real_dice_by_tap_and_by_key_with_a_follower(server, phone, network, ope
     assert loads == []
 
 
+def test_no_key_counts_after_a_lost_one_until_escape(server, phone, network):
+    game = Game(server)
+    phone.goto(game.page)
+    network.mode = "offline"
+    phone.keyboard.type("3434\n2")
+    expect(notices(phone)).to_contain_text("Not applied: 2")
+    expect(notices(phone)).to_contain_text("Keys are paused")
+    network.heal()
+    expect(phone.locator("[data-tap=move]")).to_have_count(2)
+    phone.evaluate("() => { const later = Date.now() + 60_000; Date.now = () => later; }")
+    phone.keyboard.type("0" + "1111\n0")  # Ben's first die would pick Ada's move
+    expect(notices(phone)).to_contain_text("Not applied: 2, Stop, 1, 1, 1, 1, Enter, Stop")
+    phone.keyboard.press("Escape")
+    phone.keyboard.type("2")
+    expect(phone.locator(".news")).to_contain_text("Ada climbed 7 + 7")
+    expect(notices(phone)).to_be_empty()
+    assert game.log == [["roll", [3, 4, 3, 4]], ["move", [7, 7]]]
+
+
+def test_the_next_stop_is_listed_while_the_one_before_waits(server, phone, network):
+    game = Game(server)
+    game.climb("5342", 7, 7)
+    phone.goto(game.page)
+    network.mode = "offline"
+    phone.keyboard.type("0")
+    expect(notices(phone)).to_contain_text(re.compile("Waiting: Ada stops.*needs the server"))
+    phone.keyboard.type("1111\n0")
+    expect(notices(phone)).to_contain_text("Not applied: 1, 1, 1, 1, Enter, Stop")
+
+
 def test_claims_queue_offline_through_a_reload_and_all_arrive(server, phone, network):
     game = Game(server, "claims")
     phone.goto(game.page)

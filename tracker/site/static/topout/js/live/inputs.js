@@ -9,6 +9,8 @@ import { say } from "./wordings.js";
 
 const DICE = 4;
 const CLIMBERS = 3;
+/** Reasons that the next tap settles, since nothing was lost. */
+const SLIPS = ["unfinished", "taken", "crowded", "short"];
 
 /**
  * @param {State} state
@@ -26,6 +28,31 @@ export function take(state, input) {
   const objection = fate === "locked" ? "early" : apply(state, input);
   if (objection) miss(state, [labelOf(input)], objection);
   return !objection;
+}
+
+/**
+ * Real dice are typed without looking, and a digit is a die or a move by what came before it. So
+ * once something is lost, no key counts until the person has seen that.
+ * @param {State} state
+ */
+export function areKeysPaused(state) {
+  const hasLoss = losses(state).length > 0 || taps.refused().length > 0;
+  return state.typing && hasLoss && facts().hasRealDice;
+}
+
+/**
+ * Lists a paused key after what was lost before it.
+ * @param {State} state
+ * @param {Input} input
+ */
+export function passOver(state, input) {
+  const label = input.type === "stop" ? say("next_stop") : labelOf(input);
+  miss(state, [label], losses(state).pop()?.reason ?? "unfit");
+}
+
+/** @param {State} state */
+export function losses({ missed }) {
+  return missed.filter(({ reason }) => !SLIPS.includes(reason));
 }
 
 /**

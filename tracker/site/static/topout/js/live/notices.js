@@ -1,7 +1,7 @@
 // Says what waits, what was not applied, and what is wrong with the connection.
 import { find, fromTemplate } from "../dom.js";
 import * as outbox from "../outbox/outbox.js";
-import { labelOf } from "./inputs.js";
+import { areKeysPaused, labelOf } from "./inputs.js";
 import { morphChildren } from "./morph.js";
 import * as taps from "./taps.js";
 import { say } from "./wordings.js";
@@ -11,7 +11,7 @@ import { say } from "./wordings.js";
 
 /**
  * @typedef {object} Notice
- * @property {"refused" | "sending" | "waiting" | "link" | "hint"} kind
+ * @property {"refused" | "sending" | "waiting" | "link" | "paused" | "hint"} kind
  * @property {string} headline
  * @property {string} [detail]
  * @property {boolean} [offersLogin]
@@ -24,7 +24,8 @@ import { say } from "./wordings.js";
  */
 export function drawNotices(state, link, hint) {
   const notices = [...refusals(state), ...progress(state, link)];
-  if (hint) notices.unshift({ kind: "hint", headline: say(hint) });
+  if (areKeysPaused(state)) notices.unshift({ kind: "paused", headline: say("paused") });
+  else if (hint) notices.unshift({ kind: "hint", headline: say(hint) });
   morphChildren(find("#notices"), notices.map(element));
   const lasting = notices.filter(({ kind }) => kind !== "sending");
   find("#notices").classList.toggle("passing", !lasting.length);

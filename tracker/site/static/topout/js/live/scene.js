@@ -22,6 +22,7 @@ const shelf = new Shelf("sessionStorage", "topout.scene.");
  * @property {string} rematch Its address, while one is being played.
  * @property {string} release Differs once the server has other scripts.
  * @property {boolean} keepsScore
+ * @property {boolean} hasRealDice
  */
 
 /**
@@ -33,7 +34,8 @@ export function facts(source = document) {
   const { mover = "", stamp = "", rematch = "", release = "" } = dataset;
   const keepsScore = source.querySelector("#game-options") !== null;
   const [version, seat] = [Number(dataset.version), Number(dataset.seat)];
-  return { version, seat, mover, stamp, rematch, release, keepsScore };
+  const hasRealDice = dataset.mode === "table";
+  return { version, seat, mover, stamp, rematch, release, keepsScore, hasRealDice };
 }
 
 /**

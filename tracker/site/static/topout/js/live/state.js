@@ -7,6 +7,7 @@ import { viewName } from "./scene.js";
  * @property {string} type A control's `data-tap`, or one of "die", "erase", "seat", "column" and
  *   the keyboard's "digit" and "enter".
  * @property {string} [value]
+ * @property {boolean} [isKey]
  * @property {string} [label] What it meant when it was entered, if it has had to wait.
  *
  * @typedef {object} State
@@ -16,6 +17,7 @@ import { viewName } from "./scene.js";
  * @property {string[]} columns What they claimed.
  * @property {Input[]} ahead Entered in the moment before the server answers.
  * @property {{taps: string[], reason: string}[]} missed What was not applied, until it is read.
+ * @property {boolean} typing Whether the last input was a key.
  * @property {string} followed The rematch to which this tab has been taken once.
  */
 
@@ -24,7 +26,15 @@ const shelf = new Shelf("sessionStorage", "topout.table.");
 /** @returns {State} */
 export function load() {
   const claim = { seat: null, columns: [] };
-  const empty = { version: 0, dice: [], ...claim, ahead: [], missed: [], followed: "" };
+  const empty = {
+    version: 0,
+    dice: [],
+    ...claim,
+    ahead: [],
+    missed: [],
+    typing: false,
+    followed: "",
+  };
   return { ...empty, ...shelf.get(viewName) };
 }
 

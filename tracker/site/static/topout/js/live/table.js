@@ -6,7 +6,7 @@ import * as outbox from "../outbox/outbox.js";
 import { stayAwake } from "./awake.js";
 import { CONTROLS, drawControls, inputOf, preview } from "./controls.js";
 import { Feed } from "./feed.js";
-import { isRepeat, settle, take } from "./inputs.js";
+import { areKeysPaused, isRepeat, losses, passOver, settle, take } from "./inputs.js";
 import { drawNotices, refusals } from "./notices.js";
 import { catchUp, facts, offered, root, showIfNewer } from "./scene.js";
 import { DOUBLE_TAP_MS, Shield } from "./shield.js";
@@ -16,11 +16,10 @@ import * as taps from "./taps.js";
 /** @import { Input, State } from "./state.js" */
 
 const READING_MS = 5000;
-/** Reasons that the next tap settles, since nothing was lost. */
-const SLIPS = ["unfinished", "taken", "crowded", "short"];
 const HINT_MS = 2000;
 /** @type {Record<string, string>} */
 const KEYS = { 0: "stop", Enter: "enter", Backspace: "erase" };
+const NEVER_TWICE = ["Enter", "0"];
 
 const rematchAtOpening = facts().rematch;
 const shield = new Shield(noteDoubleTap);
@@ -29,7 +28,7 @@ export const feed = new Feed(() => {
   if (feed.link === "ok") outbox.send();
 });
 let hintUntil = 0;
-let lastEnter = Number.NEGATIVE_INFINITY;
+let lastKey = { key: "", timeStamp: 0 };
 let refusalsShown = { words: "", since: 0 };
 /** @type {DOMRect | null} Where the tap was made whose answer will change the controls. */
 let finger = null;
@@ -52,6 +51,15 @@ function update(change) {
   drawNotices(state, feed.link, Date.now() < hintUntil ? "double" : "");
 }
 
+/** @param {Input} input */
+function press(input) {
+  update((state) => {
+    state.typing = true;
+  });
+  if (areKeysPaused(load())) update((state) => passOver(state, input));
+  else enter({ ...input, isKey: true });
+}
+
 /**
  * @param {Input} input
  * @param {Element | null} [tapped] Unless a key was pressed.
@@ -61,7 +69,8 @@ function enter(input, tapped) {
   const area = tapped?.getBoundingClientRect();
   update((state) => {
     if (Date.now() - refusalsShown.since > READING_MS) dismiss(state);
-    state.missed = state.missed.filter(({ reason }) => !SLIPS.includes(reason));
+    state.missed = losses(state);
+    state.typing = Boolean(input.isKey);
     const before = taps.pending().length;
     take(state, input);
     if (!area || taps.pending().length === before) return;
@@ -127,10 +136,11 @@ document.addEventListener("click", (event) => {
 document.addEventListener("keydown", (event) => {
   const { key, timeStamp } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (key === "Escape") return update(dismiss);
   if (!/^([0-6]|Enter|Backspace)$/.test(key) || !offered("#turn-end").length) return;
-  const isDouble = key === "Enter" && timeStamp - lastEnter < DOUBLE_TAP_MS;
-  lastEnter = key === "Enter" ? timeStamp : Number.NEGATIVE_INFINITY;
-  if (event.repeat || isDouble) {
+  const isAgain = key === lastKey.key && timeStamp - lastKey.timeStamp < DOUBLE_TAP_MS;
+  lastKey = { key, timeStamp };
+  if (event.repeat || (isAgain && NEVER_TWICE.includes(key))) {
     event.preventDefault();
     return noteDoubleTap();
   }
@@ -139,7 +149,7 @@ document.addEventListener("keydown", (event) => {
   if (key === "Enter" && focused && !dice.length && !ahead.length) return;
   event.preventDefault();
   focused?.blur();
-  enter(key in KEYS ? { type: KEYS[key] } : { type: "digit", value: key });
+  press(key in KEYS ? { type: KEYS[key] } : { type: "digit", value: key });
 });
 
 for (const name of ["pointerover", "focusin"]) {
