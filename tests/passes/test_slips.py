@@ -4,10 +4,12 @@ import re
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from tests.factories import form_data, log
 from tests.passes.test_holding import edit, outbox_of
 from tracker.clubs.access_links import revoke_table_links
+from tracker.clubs.models import AccessLink
 
 pytestmark = pytest.mark.either_database
 
@@ -71,9 +73,14 @@ def test_a_slip_settles_and_corrects_its_own_table_and_no_other(club, tournament
 def test_a_slips_holder_who_strays_is_led_back_to_their_table(tables, scan):
     own, other = tables
     phone, way_back = scan(own), f'href="{page_of(own)}">Go to your table'
-    for address in (f"{page_of(other)}result/", "/c/crag/plays/new/", "/c/crag/plays/999/"):
-        assert way_back in phone.get(address).text
-    assert "Go to your table" not in Client().get("/c/crag/").text
+    astray = ["/c/crag/plays/new/", "/c/crag/plays/999/", "/c/crag/settings/", "/nowhere/"]
+    for address in [f"{page_of(other)}result/", *astray]:
+        assert way_back in phone.get(address, follow=True).text
+        assert "Go to your table" not in Client().get(address, follow=True).text
+    offered = re.search('"card empty".*?</div>', phone.get("/nowhere/").text, re.DOTALL)[0]
+    assert "Log in" not in offered
+    AccessLink.objects.update(revoked_at=timezone.now())
+    assert "Go to your table" not in phone.get("/nowhere/").text
 
 
 def test_a_waiting_result_goes_under_a_new_slip_and_can_be_withdrawn(club, web, tables, scan):

@@ -13,12 +13,12 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
 from tracker.clubs.guests import is_nameless, shown_name
-from tracker.clubs.models import Club
+from tracker.clubs.models import AccessLink, Club
 from tracker.plays.models import Play
 from tracker.rankings.rating.updating import is_behind
 from tracker.rankings.rounding import percentage, rounded
 from tracker.rankings.statistics.awards import Awarded, earned_in
-from tracker.web import formats, outbox
+from tracker.web import formats, keyring, outbox
 from tracker.work import daily_backup
 
 register = template.Library()
@@ -151,6 +151,15 @@ def is_being_rated(club: Club) -> bool:
 @register.filter
 def trophies_earned(play: Play) -> list[Awarded]:
     return earned_in(play)
+
+
+@register.simple_tag(takes_context=True)
+def own_table(context: template.RequestContext) -> str:
+    """The address of the table whose slip this browser scanned last, on any page."""
+    digests = keyring.read(context.request).digests if hasattr(context, "request") else []
+    slips = AccessLink.objects.live().for_tables().filter(digest__in=digests)
+    latest = min(slips, key=lambda slip: digests.index(slip.digest), default=None)
+    return latest.destination if latest else ""
 
 
 @register.simple_tag
