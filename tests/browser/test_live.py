@@ -99,6 +99,25 @@ def test_no_key_counts_after_a_lost_one_until_escape(server, phone, network):
     assert game.log == [["roll", [3, 4, 3, 4]], ["move", [7, 7]]]
 
 
+def test_a_mistyped_roll_pauses_the_keys_and_empties_the_tray(server, phone):
+    game = Game(server)
+    game.climb("5342", 7, 7)
+    phone.goto(game.page)
+    for keys, listed in {
+        "66660": "6, 6, 6, 6, Ada stops These dice were typed without Enter.",
+        "125\n10": "1, 2, 5, Enter, 1, Stop A roll is four dice.",
+        "13456\n": "1, 3, 4, 5, 6, Enter That is not",
+        "12734\n": "1, 2, 7, 3, 4, Enter That is not",
+    }.items():
+        phone.keyboard.type(keys)
+        expect(notices(phone)).to_contain_text(f"Not applied: {listed}")
+        expect(tray(phone)).to_have_text("")
+        phone.keyboard.press("Escape")
+    phone.keyboard.type("\n0")  # an Enter with no dice loses nothing
+    expect(phone.locator(".news")).to_contain_text("Ada stopped")
+    assert game.log[2:] == [["stop"]]
+
+
 def test_the_next_stop_is_listed_while_the_one_before_waits(server, phone, network):
     game = Game(server)
     game.climb("5342", 7, 7)

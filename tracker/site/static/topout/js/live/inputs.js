@@ -8,9 +8,10 @@ import { say } from "./wordings.js";
 /** @import { Input, State } from "./state.js" */
 
 const DICE = 4;
+const FACES = 6;
 const CLIMBERS = 3;
 /** Reasons that the next tap settles, since nothing was lost. */
-const SLIPS = ["unfinished", "taken", "crowded", "short"];
+const SLIPS = ["unfinished", "taken", "crowded", "empty"];
 
 /**
  * @param {State} state
@@ -26,8 +27,10 @@ export function take(state, input) {
     return true;
   }
   const objection = fate === "locked" ? "early" : apply(state, input);
-  if (objection) miss(state, [labelOf(input)], objection);
-  return !objection;
+  if (!objection) return true;
+  // The dice go with a refused key, so that typing the list again starts from an empty tray.
+  miss(state, [...(input.isKey ? state.dice.splice(0) : []), labelOf(input)], objection);
+  return false;
 }
 
 /**
@@ -136,6 +139,7 @@ function settleClaim(state) {
  */
 function apply(state, input) {
   const { type, value = "" } = input;
+  if (type === "stop" && input.isKey && state.dice.length) return "unsent";
   switch (type) {
     case "die":
       return addDie(state, value) ?? (state.dice.length === DICE ? sendDice(state) : undefined);
@@ -165,12 +169,13 @@ function apply(state, input) {
  */
 function addDie(state, face) {
   if (!offered("#keypad").length || state.dice.length === DICE) return "unfit";
+  if (Number(face) > FACES) return "unfit";
   state.dice.push(face);
 }
 
 /** @param {State} state */
 function sendDice(state) {
-  if (state.dice.length < DICE) return "short";
+  if (state.dice.length < DICE) return state.dice.length ? "short" : "empty";
   const dice = state.dice.splice(0);
   const label = say("dice", { name: facts().mover, dice: dice.join("\u00a0") });
   taps.send("roll", label, { dice: dice.join("") });

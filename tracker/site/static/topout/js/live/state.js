@@ -17,7 +17,7 @@ import { viewName } from "./scene.js";
  * @property {string[]} columns What they claimed.
  * @property {Input[]} ahead Entered in the moment before the server answers.
  * @property {{taps: string[], reason: string}[]} missed What was not applied, until it is read.
- * @property {boolean} typing Whether the last input was a key.
+ * @property {boolean} typing Whether the last input was a key, or the keys are still paused.
  * @property {string} followed The rematch to which this tab has been taken once.
  */
 

@@ -70,7 +70,7 @@ function enter(input, tapped) {
   update((state) => {
     if (Date.now() - refusalsShown.since > READING_MS) dismiss(state);
     state.missed = losses(state);
-    state.typing = Boolean(input.isKey);
+    state.typing = Boolean(input.isKey) || areKeysPaused(state);
     const before = taps.pending().length;
     take(state, input);
     if (!area || taps.pending().length === before) return;
@@ -137,7 +137,7 @@ document.addEventListener("keydown", (event) => {
   const { key, timeStamp } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (key === "Escape") return update(dismiss);
-  if (!/^([0-6]|Enter|Backspace)$/.test(key) || !offered("#turn-end").length) return;
+  if (!/^(\d|Enter|Backspace)$/.test(key) || !offered("#turn-end").length) return;
   const isAgain = key === lastKey.key && timeStamp - lastKey.timeStamp < DOUBLE_TAP_MS;
   lastKey = { key, timeStamp };
   if (event.repeat || (isAgain && NEVER_TWICE.includes(key))) {
