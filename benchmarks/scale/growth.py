@@ -24,6 +24,14 @@ from tests.installation import Installation
 SEASONS = {"quarter": 91, "year": 365}
 RARE_VARIANT = "five-columns"
 """No simulated play has it."""
+# The worker and autovacuum would do this soon, but during the timing.
+_FINISH_UPGRADE = """
+from django.db import connection
+from tracker.rankings.rating.updating import rate_backlogs
+rate_backlogs()
+if connection.vendor == "postgresql":
+    connection.cursor().execute("VACUUM ANALYZE")
+"""
 
 
 class Site(NamedTuple):
@@ -67,6 +75,7 @@ def _both(stack: ExitStack, folder: Path, database: str, club: str, earlier: Pat
         subprocess.run(["cp", "-a", folder, copy], check=True)  # which keeps PostgreSQL's owner
     now = stack.enter_context(installed(copy, database, HERE))
     now.run("migrate")
+    now.run("shell", "--command", _FINISH_UPGRADE)
     then = stack.enter_context(installed(folder, database, earlier))
     return [_serve(stack, now), _serve(stack, then)]
 
