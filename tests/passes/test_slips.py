@@ -4,10 +4,12 @@ import re
 
 import pytest
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from tests.factories import form_data, log
 from tests.passes.test_holding import edit, outbox_of
+from tracker.clubs import deleting
 from tracker.clubs.access_links import revoke_table_links
 from tracker.clubs.models import AccessLink
 
@@ -81,6 +83,16 @@ def test_a_slips_holder_who_strays_is_led_back_to_their_table(tables, scan):
     assert "Log in" not in offered
     AccessLink.objects.update(revoked_at=timezone.now())
     assert "Go to your table" not in phone.get("/nowhere/").text
+
+
+def test_no_page_offers_the_table_of_a_deleted_club(club, tables, scan, monkeypatch):
+    phone = scan(tables[0])
+    monkeypatch.setattr(deleting, "_sweep", lambda *args, **kwargs: None)  # its rows follow later
+    deleting.delete_club(club)
+    for address, status in {reverse("login"): 200, "/nowhere/": 404}.items():
+        page = phone.get(address)
+        assert page.status_code == status
+        assert "Go to your table" not in page.text
 
 
 def test_a_waiting_result_goes_under_a_new_slip_and_can_be_withdrawn(club, web, tables, scan):

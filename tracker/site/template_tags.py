@@ -12,8 +12,9 @@ from django.utils.safestring import SafeString
 from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
+from tracker.clubs.access_links import links_on
 from tracker.clubs.guests import is_nameless, shown_name
-from tracker.clubs.models import AccessLink, Club
+from tracker.clubs.models import Club
 from tracker.plays.models import Play
 from tracker.rankings.rating.updating import is_behind
 from tracker.rankings.rounding import percentage, rounded
@@ -156,9 +157,11 @@ def trophies_earned(play: Play) -> list[Awarded]:
 @register.simple_tag(takes_context=True)
 def own_table(context: template.RequestContext) -> str:
     """The address of the table whose slip this browser scanned last, on any page."""
-    digests = keyring.read(context.request).digests if hasattr(context, "request") else []
-    slips = AccessLink.objects.live().for_tables().filter(digest__in=digests)
-    latest = min(slips, key=lambda slip: digests.index(slip.digest), default=None)
+    if not hasattr(context, "request"):
+        return ""
+    ring = keyring.read(context.request)
+    slips = [link for link in links_on(ring) if link.table is not None]
+    latest = min(slips, key=lambda slip: ring.digests.index(slip.digest), default=None)
     return latest.destination if latest else ""
 
 
