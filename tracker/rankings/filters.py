@@ -10,6 +10,7 @@ import django_filters as filters
 from django import forms
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.lookups import GreaterThan
+from django.utils.html import avoid_wrapping
 from django.utils.http import urlencode
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -98,9 +99,7 @@ def _label_of(field: Any, value: Any) -> Any:
         return {str(key): label for key, label in cast(Any, field.choices)}.get(
             str(value).lower(), value
         )
-    if isinstance(value, date):
-        return written_date(value, "short").replace(" ", "\N{NO-BREAK SPACE}")
-    return value
+    return avoid_wrapping(written_date(value, "short")) if isinstance(value, date) else value
 
 
 @extend_schema_field(int)
